@@ -1,0 +1,41 @@
+"""The classic neuron learning rules: Hebb, the perceptron, gradient descent and ADALINE.
+
+>>> import neuronlab
+>>> X, y = neuronlab.dataset("and")
+>>> run = neuronlab.train(X, y, rule="perceptron", learning_rate=0.5, shuffle=False)
+>>> run.weights.tolist(), run.bias.tolist(), run.epochs, run.stop
+([[1.0, 2.0]], [-2.0], 6, 'no_errors')
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api.run import Run as Run
+    from .api.training import train as train
+    from .data.builtin import dataset as dataset
+    from .text import DivergenceError as DivergenceError
+    from .text import InputError as InputError
+
+# Each name is imported when first used: Numba and scikit-learn take seconds to load.
+_HOMES = {
+    "DivergenceError": "text",
+    "InputError": "text",
+    "Run": "api.run",
+    "dataset": "data.builtin",
+    "train": "api.training",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("neuronlab")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'neuronlab' has no attribute {name!r}")
+    globals()[name] = found = getattr(import_module(f"neuronlab.{_HOMES[name]}"), name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What every face calls: `train`, and the `Run` it returns."""

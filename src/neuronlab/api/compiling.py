@@ -1,0 +1,30 @@
+"""The first run after installing compiles the loops. It says so, and compiles the usual ones."""
+
+import logging
+from functools import cache
+
+import numpy as np
+
+from ..data.builtin import dataset
+from ..data.examples import Examples
+from ..engine.compiling import compile_listeners
+from ..engine.order import shuffled
+from ..experiment.running import Watch, run_experiment
+from ..experiment.settings import Settings
+from ..text import Message
+
+
+@cache
+def announce_compiling() -> None:
+    logging.getLogger("neuronlab").warning(Message("run.compiling"))
+
+
+compile_listeners.append(announce_compiling)
+
+
+@cache
+def warm_up() -> None:
+    """Load, or compile, all that single neurons need on dense float64 rows."""
+    X, y = dataset("and")
+    run_experiment(Examples.checked(X, y), Settings(), Watch()).predict(X)
+    shuffled(np.arange(2, dtype=np.uint32), 0, 1)

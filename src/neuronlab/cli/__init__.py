@@ -1,0 +1,24 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import typer
+
+from . import datasets, trace, train, view
+
+app = typer.Typer(
+    help="Watch a neuron learn. With no command, neuronlab opens the lab in your browser.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (view.view, train.train, trace.trace, datasets.datasets):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def _no_command(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        view.view()
+
+
+def main() -> None:
+    app(prog_name="neuronlab")

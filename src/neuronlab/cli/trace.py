@@ -1,0 +1,60 @@
+"""`neuronlab trace`"""
+
+import csv
+import re
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from ..text import InputError, Message
+from .options import Data, Ignore, Language, Target, command
+from .terminal import notify, print_table, show
+from .train import exit_for, heading, trained
+
+LINES_SHOWN = 200
+
+
+@command
+def trace(
+    data: Data,
+    target: Target = None,
+    ignore: Ignore = None,
+    epochs: Annotated[
+        str | None, typer.Option(metavar="N[-N]", help="Show this epoch, or these.")
+    ] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    lang: Language = "en",
+    **settings: Any,
+) -> None:
+    """Print each step, as you would write it by hand. Weights are those after the step."""
+    from ..diagnosis.summary import closing_lines
+    from ..experiment.trace import header, lines
+
+    first, last = _range(epochs) if epochs else (1, None)
+    table, run = trained(data, settings, lang, target=target, ignore=ignore)
+    if first > max(1, run.epochs):
+        raise InputError("errors.no_such_epoch", epoch=first, epochs=run.epochs)
+    if as_csv:
+        notify([heading(table, run)], lang)
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(header(run))
+        writer.writerows(lines(run.steps(first, last)))
+        notify(closing_lines(run), lang)
+    else:
+        shown = last or max(1, LINES_SHOWN // (run.rows * len(run.bias)))
+        show([heading(table, run)], lang)
+        print()
+        print_table([header(run), *lines(run.steps(first, shown))], lang)
+        print()
+        if last is None and shown < run.epochs:
+            show([Message("run.trace_cut", shown=shown, epochs=run.epochs)], lang)
+        show(closing_lines(run), lang)
+    exit_for(run)
+
+
+def _range(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([1-9]\d{0,9})(?:\s*-\s*([1-9]\d{0,9}))?\s*", text)
+    if not found or int(found[2] or found[1]) < int(found[1]):
+        raise InputError("errors.epoch_range", value=text)
+    return int(found[1]), int(found[2] or found[1])

@@ -1,0 +1,24 @@
+"""`neuronlab view`"""
+
+from typing import Annotated
+
+import typer
+
+from .options import Language, command
+
+
+@command
+def view(
+    data: Annotated[
+        str | None, typer.Argument(help="A file or a built-in data set to open.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="By default 8765, or any free port.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the lab in the browser.")] = True,
+    lang: Language = "en",
+) -> None:
+    """Open the lab in your browser."""
+    from ..viewer import view
+
+    view(data, port=port, browser=browser, language=lang)

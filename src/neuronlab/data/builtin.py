@@ -1,0 +1,89 @@
+"""The built-in data sets. All were made for this project."""
+
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..text import InputError
+from .table import Table
+
+Points = tuple[Any, Any]
+
+_GATES = {"and": (1, -1, -1, -1), "or": (1, 1, 1, -1), "nand": (-1, 1, 1, 1), "xor": (-1, 1, 1, -1)}
+
+
+def _gate(name: str, low: int) -> Points:
+    return [(1, 1), (1, low), (low, 1), (low, low)], _GATES[name]
+
+
+def _oblique() -> Points:
+    """Unscaled and far from the origin on purpose: here the learning rate matters."""
+    heights = {
+        1: (8,),
+        2: (4, 7, 8, 9),
+        3: (5, 7, 9, 10),
+        4: (5, 6, 9),
+        5: (4, 6, 9),
+        6: (6, 10),
+        7: (6,),
+        8: (6, 9),
+    }
+    points = [(x1, x2) for x1, column in heights.items() for x2 in column]
+    return points, [1 if x2 > 0.8 * x1 + 3.6 else -1 for x1, x2 in points]
+
+
+def _noise(seed: int, *shape: int) -> Any:
+    """NumPy promises never to change `RandomState`, so these points stay the same."""
+    return np.random.RandomState(seed).standard_normal(shape)
+
+
+def _groups(seed: int, centres: list[Any], labels: list[Any], size: int, spread: float) -> Points:
+    points = np.tile(centres, (size, 1)) + spread * _noise(seed, size * len(centres), 2)
+    return points.round(1), labels * size
+
+
+def _line() -> Points:
+    x = np.arange(1, 31) / 5
+    return x[:, None], (0.7 * x + 1.5 + 0.3 * _noise(3, 30)).round(2)
+
+
+# Each set comes with a `min_error` a little above its floor, where it has one worth reaching.
+_SETS: dict[str, tuple[Callable[[], Points], dict[str, Any]]] = {
+    **{
+        name + suffix: (partial(_gate, name, low), {"min_error": 0.26, "max_epochs": 200})
+        for suffix, low in (("", 0), ("-bipolar", -1))
+        for name in _GATES
+    },
+    "oblique": (_oblique, {"min_error": 0.17, "max_epochs": 3000}),
+    "overlap": (
+        partial(_groups, 1, [(3, 3), (5, 4.5)], [-1, 1], 30, 1.1),
+        {"min_error": 0.0, "max_epochs": 300},
+    ),
+    "three-classes": (
+        partial(_groups, 2, [(2, 2), (6, 2.5), (3.5, 6)], ["A", "B", "C"], 20, 0.6),
+        {"min_error": 0.0, "max_epochs": 500},
+    ),
+    "line": (_line, {"min_error": 0.0, "max_epochs": 1000}),
+}
+NAMES = tuple(_SETS)
+
+
+def dataset(name: str) -> Table:
+    """A built-in data set.
+
+    >>> X, y = dataset("xor")
+    >>> X.tolist(), y.tolist()
+    ([[1.0, 1.0], [1.0, 0.0], [0.0, 1.0], [0.0, 0.0]], [-1, 1, 1, -1])
+    """
+    key = name.strip().lower()
+    if key not in _SETS:
+        near = get_close_matches(key, NAMES, 1, cutoff=0)[0]
+        raise InputError("errors.unknown_dataset", name=name, near=near)
+    make, preset = _SETS[key]
+    points, targets = make()
+    X, y = np.array(points, dtype=float), np.array(targets)
+    task = "regression" if y.dtype.kind == "f" else "classification"
+    return Table(X, y, [f"x{j + 1}" for j in range(X.shape[1])], ["t"], key, task, dict(preset))

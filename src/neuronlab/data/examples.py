@@ -1,0 +1,145 @@
+"""Inputs, targets and sample weights that have been checked against each other."""
+
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..engine.blocks import (
+    EQUAL_SHARES,
+    Array,
+    Block,
+    Floats,
+    Rows,
+    Sparse,
+    block_of,
+    shape_of,
+    values_of,
+)
+from ..text import InputError
+from .inputs import as_rows, names_of
+from .targets import Targets, as_targets, checked_classes
+
+SMALL_BYTES = 1 << 18
+
+
+@dataclass(frozen=True)
+class Examples:
+    block: Block
+    classes: Array | None
+    """The labels in their own type; `None` for regression."""
+    names: list[str] | None = None
+    flat: bool = True
+    """Whether predictions have one dimension."""
+
+    @classmethod
+    def checked(
+        cls,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        task: str | None = None,
+        wants_classes: bool = False,
+    ) -> "Examples":
+        rows = as_rows(X)
+        return cls.of(
+            rows, as_targets(y, task, wants_classes), sample_weight, names_of(X)
+        ).present()
+
+    @classmethod
+    def of(
+        cls, rows: Rows, targets: Targets, sample_weight: Any, names: list[str] | None
+    ) -> "Examples":
+        count = shape_of(rows)[0]
+        if len(targets.values) != count:
+            raise InputError("errors.lengths", rows=count, targets=len(targets.values))
+        block = block_of(rows, targets.values, as_shares(sample_weight, count))
+        return cls(block, targets.classes, names, targets.flat)
+
+    def present(self) -> "Examples":
+        """Without the classes that only rows of weight zero have: such rows act as absent."""
+        rows, targets, shares = self.block
+        if self.classes is None or not len(shares) or shares.all():
+            return self
+        kept = np.unique(targets[shares > 0]).astype(int)
+        numbers = np.searchsorted(kept, targets).clip(max=len(kept) - 1).astype(np.float64)
+        classes = checked_classes(self.classes[kept])
+        return Examples(block_of(rows, numbers, shares), classes, self.names)
+
+    def detached(self) -> "Examples":
+        """A copy if the data is small, so that later edits of the caller's arrays leave it be."""
+        if not self._small:
+            return self
+        rows, targets, shares = self.block
+        block = block_of(rows.copy(), targets.copy(), shares.copy())
+        return Examples(block, self.classes, self.names, self.flat)
+
+    @property
+    def _small(self) -> bool:
+        return not isinstance(self.block.rows, Sparse) and self.block.rows.nbytes <= SMALL_BYTES
+
+    def fingerprint(self) -> int:
+        """A checksum of numbers from all over the data, to notice that it was changed in place."""
+        if self._small:
+            return 0
+        arrays = (values_of(self.block.rows), self.block.targets.reshape(-1), self.block.shares)
+        return zlib.crc32(b"".join(a[:: len(a) // 4096 | 1].tobytes() for a in arrays))
+
+    @property
+    def task(self) -> str:
+        return "regression" if self.classes is None else "classification"
+
+    @property
+    def class_count(self) -> int:
+        return 0 if self.classes is None else len(self.classes)
+
+    @property
+    def neurons(self) -> int:
+        outputs: int = self.block.targets.shape[1]
+        return {0: outputs, 2: 1}.get(self.class_count, self.class_count)
+
+    @property
+    def count(self) -> int:
+        return len(self.block.targets)
+
+    @property
+    def width(self) -> int:
+        return shape_of(self.block.rows)[1]
+
+    def dense(self, chosen: Array) -> Floats:
+        """The inputs of a few rows, as a dense array."""
+        rows = self.block.rows
+        if not isinstance(rows, Sparse):
+            return np.asarray(rows[chosen], dtype=np.float64)
+        out = np.zeros((len(chosen), rows.width))
+        for line, row in zip(out, chosen, strict=True):
+            stored = slice(rows.starts[row], rows.starts[row + 1])
+            np.add.at(line, rows.columns[stored], rows.values[stored])
+        return out
+
+    def coded(self, chosen: Array) -> Floats:
+        """What each neuron should answer for some rows: ±1 for classes."""
+        targets: Floats = self.block.targets[chosen]
+        if self.classes is None:
+            return targets
+        return np.where(targets == np.arange(self.class_count)[-self.neurons :], 1.0, -1.0)
+
+
+def as_shares(sample_weight: Any, count: int) -> Floats:
+    if sample_weight is None:
+        return EQUAL_SHARES
+    try:
+        shares = np.asarray(sample_weight, dtype=np.float64)
+    except (ValueError, TypeError):
+        raise InputError("errors.sample_weight_shape", rows=count) from None
+    if shares.ndim and shares.shape != (count,):
+        raise InputError("errors.sample_weight_shape", rows=count)
+    shares = np.ascontiguousarray(np.broadcast_to(shares, count))
+    fine = (shares >= 0) & (shares < np.inf)
+    if not fine.all():
+        row = int(fine.argmin())
+        raise InputError("errors.sample_weight", row=row + 1, value=float(shares[row]))
+    if not shares.any():
+        raise InputError("errors.sample_weight_zero")
+    return shares

@@ -1,0 +1,149 @@
+"""Checking `y`: is it classes or numbers, and which?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..engine.blocks import Array, Floats
+from ..text import InputError, Message
+from .inputs import LARGEST, broken_number, first_non_number, names_of
+
+MOST_CLASSES = 1000
+USUAL_CLASSES = 30
+"""Whole numbers with more distinct values than this are a quantity, unless the task says not."""
+
+
+@dataclass(frozen=True)
+class Targets:
+    values: Floats
+    """One column of class numbers, or a column for each regression output."""
+    classes: Array | None
+    flat: bool = True
+    """Whether predictions have one dimension."""
+
+
+def as_targets(y: Any, task: str | None, wants_classes: bool = False) -> Targets:
+    """Read `y` for the given task, or for the one it suggests.
+
+    `wants_classes` says that the rule knows no regression, which settles the doubtful cases.
+    """
+    labels = as_labels(y)
+    if labels.ndim == 2 and labels.shape[1] > 1:
+        return _several_columns(labels, names_of(y), "classification" if wants_classes else task)
+    flat, labels = labels.ndim == 1, labels.reshape(-1)
+    if task == "regression":
+        return Targets(_numbers(labels[:, None]), None, flat)
+    numeric = labels.dtype.kind in "fiu"
+    if (
+        numeric
+        and task is None
+        and not wants_classes
+        and len(set(labels[:64].tolist())) > USUAL_CLASSES
+    ):
+        return Targets(_numbers(labels[:, None]), None, flat)  # no need to sort a million numbers
+    classes = distinct(labels)
+    if numeric and len(classes) > 2:
+        whole = bool((classes == np.round(classes)).all())
+        repeated = 2 * len(classes) <= len(labels)
+        if task is None and not wants_classes:
+            if not whole or not repeated or len(classes) > USUAL_CLASSES:
+                return Targets(_numbers(labels[:, None]), None, flat)
+        elif not whole or (task is None and not repeated and len(classes) > USUAL_CLASSES):
+            raise InputError("errors.continuous", count=len(classes))
+    return Targets(class_numbers(labels, checked_classes(classes)), classes)
+
+
+def as_labels(y: Any) -> Array:
+    """`y` as an array with no missing value."""
+    if y is None:
+        raise InputError("errors.no_targets")
+    try:
+        labels = np.asarray(y.toarray() if hasattr(y, "toarray") else y)
+    except ValueError:
+        raise InputError("errors.target_shape") from None
+    if labels.ndim not in (1, 2) or (labels.ndim == 2 and labels.shape[1] == 0):
+        raise InputError("errors.target_shape")
+    if labels.dtype.kind == "c":
+        raise InputError("errors.complex")
+    if labels.dtype.kind == "U" and isinstance(y, list | tuple):
+        _check_objects(np.array(y, dtype=object))  # NumPy would turn a NaN into the class "nan"
+    if labels.dtype.kind == "O":
+        _check_objects(labels)
+        if isinstance(labels.flat[0] if labels.size else None, int | float | np.number):
+            labels = np.array(labels.tolist())
+    if labels.dtype.kind == "f":
+        _check_numbers(labels)
+    return labels
+
+
+def _check_objects(labels: Array) -> None:
+    kinds = set(map(type, labels.flat))
+    if kinds <= {str, np.str_}:
+        return
+    for row, label in zip(np.indices(labels.shape)[0].flat, labels.flat, strict=True):
+        if label is None or str(label) in ("<NA>", "NaT") or label != label:
+            raise InputError("errors.missing_target", row=int(row) + 1)
+        if isinstance(label, str) != isinstance(labels.flat[0], str):
+            raise InputError("errors.mixed_labels", row=int(row) + 1, value=label)
+
+
+def _check_numbers(values: Floats) -> None:
+    largest = np.float64(LARGEST)
+    if values.size and not (values.min() > -largest and values.max() < largest):
+        at = np.argwhere(~(np.abs(values) < largest))[0]
+        where = Message("errors.target_cell", row=int(at[0]) + 1)
+        raise broken_number(float(values[tuple(at)]), where)
+
+
+def _numbers(labels: Array) -> Floats:
+    try:
+        values = np.ascontiguousarray(labels, dtype=np.float64)
+    except (ValueError, TypeError):
+        raise InputError("errors.text_target", value=first_non_number(labels)[1]) from None
+    if labels.dtype.kind != "f":
+        _check_numbers(values)
+    return values
+
+
+def distinct(labels: Array) -> Array:
+    """The sorted distinct labels. Sorting is spared when the first rows already show them all."""
+    first = np.array(sorted(set(labels[:32].tolist())), dtype=labels.dtype)
+    if len(first) == 2 and ((labels == first[0]) | (labels == first[1])).all():
+        return first
+    if labels.dtype.kind == "O":
+        return np.array(sorted(set(labels)), dtype=object)
+    return np.unique(labels)
+
+
+def checked_classes(classes: Array) -> Array:
+    if len(classes) == 1:
+        raise InputError("errors.one_class", label=classes[0])
+    if len(classes) > MOST_CLASSES:
+        raise InputError("errors.too_many_classes", count=len(classes), most=MOST_CLASSES)
+    return classes
+
+
+def class_numbers(labels: Array, classes: Array) -> Floats:
+    """The place of each label among the sorted `classes`, which hold them all."""
+    numbers = labels == classes[1] if len(classes) == 2 else np.searchsorted(classes, labels)
+    return np.asarray(numbers, dtype=np.float64)[:, None]
+
+
+def is_one_hot(values: Floats) -> bool:
+    """Whether each row is a single 1 among 0s, or among -1s."""
+    high = values == 1
+    return bool((high.sum(axis=1) == 1).all() and np.isin(values[~high], (0, -1)).all())
+
+
+def _several_columns(labels: Array, names: list[str] | None, task: str | None) -> Targets:
+    values = _numbers(labels)
+    if task != "regression" and is_one_hot(values):
+        classes = np.array(names) if names else np.arange(values.shape[1])
+        numbers = values.argmax(axis=1)
+        checked_classes(classes[np.unique(numbers)])
+        return Targets(numbers.astype(np.float64)[:, None], classes)
+    if task == "classification":
+        row = next(row for row in range(len(values)) if not is_one_hot(values[row : row + 1]))
+        raise InputError("errors.not_one_hot", row=row + 1)
+    return Targets(values, None, flat=False)

@@ -1,0 +1,22 @@
+"""The closing lines of a run."""
+
+from ..experiment.outcome import Outcome
+from ..text import Message
+
+
+def closing_lines(run: Outcome) -> list[Message]:
+    settings = run.settings
+    stop = "single_epoch" if run.rule == "hebb-plain" and run.stop == "max_epochs" else run.stop
+    facts = {"epochs": run.epochs, "updates": run.updates, "mse": run.mse}
+    lines = [Message(f"run.stop_{stop}", min_error=settings.min_error, **facts)]
+    if run.errors is None:
+        lines.append(Message("run.r2", score=run.score, rows=run.rows, **facts))
+    else:
+        right = run.rows - run.errors
+        lines.append(Message("run.accuracy", score=run.score, right=right, rows=run.rows, **facts))
+    if run.conditioning:
+        centred = "" if settings.freeze_bias else "_centred"
+        lines.append(Message(f"run.auto_{run.conditioning}{centred}"))
+    if run.kept != "last":
+        lines.append(Message(f"run.kept_{run.kept}"))
+    return lines

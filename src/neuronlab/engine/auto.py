@@ -1,0 +1,99 @@
+"""`learning_rate="auto"`: the frame, the first rate and the patience of a run.
+
+`judge` steers the rate from there, one epoch at a time.
+"""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from . import moments
+from .blocks import Floats, Piece, shares_of
+from .conditioning import Aim, Conditioning, scaled, whitened
+from .crew import Crew
+from .feed import Feed, summed
+from .frame import WHITENED_WIDTH, Frame
+from .state import PENALTY, Record, State
+
+PIECE_BYTES = 1 << 21
+"""The size of the rows that are in the frame at any moment, for each thread."""
+
+
+class NotFinite(Exception):
+    """The rows hold NaN or an infinity, or numbers whose squares overflow."""
+
+
+def rows_per_piece(feed: Feed) -> int:
+    stays_sparse = feed.sparse and feed.width > WHITENED_WIDTH
+    return max(1, int(PIECE_BYTES / (8 * (2 * feed.cells if stays_sparse else feed.width) + 24)))
+
+
+def survey(feed: Feed, crew: Crew) -> moments.Moments:
+    """The moments that conditioning needs for this width."""
+    if feed.width <= WHITENED_WIDTH:
+        work, size = moments.of_rows, rows_per_piece(feed)
+    else:  # each piece costs a few arrays as wide as the data, so it must hold more than that
+        work, size = moments.of_non_zeros, int(max(2e6, 16 * feed.width) / (feed.cells + 1))  # type: ignore[assignment]
+    with np.errstate(all="ignore"):
+        found: moments.Moments = summed(feed, size, crew, work)
+        if not np.isfinite(found.scatter.sum() + found.mean @ found.mean):
+            raise NotFinite
+    return found
+
+
+def condition(feed: Feed, crew: Crew, aim: Aim) -> Conditioning:
+    found = survey(feed, crew)
+    if feed.width > WHITENED_WIDTH:
+        return scaled(found, feed.total, aim)
+    size = rows_per_piece(feed)
+    return whitened(
+        found, aim, lambda frame: summed(feed, size, crew, partial(moments.of_rows, frame=frame))
+    )
+
+
+def target_moments(feed: Feed, crew: Crew) -> moments.Moments:
+    def work(piece: Piece) -> moments.Moments:
+        targets, shares = piece.block.targets.take(piece.order, axis=0), shares_of(piece)
+        total = float(shares.sum())
+        mean = np.einsum("i,ij->j", shares, targets) / total
+        targets -= mean
+        return moments.Moments(total, mean, np.einsum("i,ij,ij->j", shares, targets, targets))
+
+    found: moments.Moments = summed(feed, 1 << 16, crew, work)
+    return found
+
+
+def steered(
+    plan: Record, start: Floats, conditioning: Conditioning, feed: Feed, spread: float
+) -> tuple[State, Frame]:
+    """The state that starts from `start` in the frame. `spread` is the variance of the targets."""
+    frame, inside = conditioning.frame.entered(start, keep_rest=not conditioning.penalty.any())
+    state = State.starting_at(inside, plan)
+    plan, tally, model = state
+    plan["steered"] = True
+    plan["whitened"] = frame.mix is not None
+    if conditioning.penalty.any():
+        model[PENALTY, :, :-1] = conditioning.penalty
+        plan["decay_every"] = 0 if plan["batch"] else math.ceil(1 / max(conditioning.filled, 1e-9))
+
+    # Small data is worth polishing, since its epochs cost nothing.
+    work = feed.count * (conditioning.filled * feed.width + 16) * len(start)
+    plan["tolerance"] = min(1e-3, max(1e-9, 1e-10 * work))
+    plan["negligible"] = plan["tolerance"] ** 2 * spread
+    squared_norm = conditioning.squared_norm + 1
+    if plan["threshold"]:
+        tally["rate"] = feed.count / feed.total
+        if plan["decay_every"]:  # with L2 the size of the step matters
+            tally["rate"] /= squared_norm
+        plan["averaged"] = True
+        plan["patience"] = plan["patience"] or int(min(500, max(3, 2e7 / work)))
+        # An example on the boundary is corrected too: rounding could send it to either side.
+        plan["tie"], plan["tie_rate"] = 0.0, 1e-3
+    elif plan["batch"]:
+        tally["rate"] = 1 / feed.total / (1 if plan["whitened"] else squared_norm)
+    else:
+        tally["rate"] = min(feed.count / squared_norm / 2, 8 if plan["whitened"] else math.inf)
+        tally["rate"] /= feed.total
+        plan["capped"] = True
+    return state, frame

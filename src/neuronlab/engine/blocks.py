@@ -1,0 +1,80 @@
+"""The shapes in which examples reach the engine."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.float64]
+Order: TypeAlias = NDArray[np.uint32]
+
+
+class Sparse(NamedTuple):
+    """The arrays of a CSR matrix."""
+
+    values: Array
+    columns: Array
+    starts: Array
+    width: int
+
+
+Rows: TypeAlias = Array | Sparse
+
+
+class Block(NamedTuple):
+    """Some examples. Build one with `block_of`."""
+
+    rows: Any
+    """`Rows`: C-contiguous float32 or float64, or sparse."""
+    targets: Floats
+    """One column of class numbers, or one column for each regression output."""
+    shares: Floats
+    """The sample weights. Empty when every row counts for one."""
+
+
+class Piece(NamedTuple):
+    """Which rows of a block to visit, in order: one bounded slice of work."""
+
+    block: Block
+    order: Order
+
+
+def frozen(array: Array) -> Array:
+    """A read-only view. Read-only and writable arrays would each need their own compiled loop."""
+    view = array.view()
+    view.setflags(write=False)
+    return view
+
+
+EQUAL_SHARES = frozen(np.empty(0))
+
+
+def frozen_rows(rows: Rows) -> Rows:
+    if isinstance(rows, Sparse):
+        return Sparse(frozen(rows.values), frozen(rows.columns), frozen(rows.starts), rows.width)
+    return frozen(rows)
+
+
+def block_of(rows: Rows, targets: Floats, shares: Floats = EQUAL_SHARES) -> Block:
+    return Block(frozen_rows(rows), frozen(targets), frozen(shares))
+
+
+def shape_of(rows: Rows) -> tuple[int, int]:
+    if isinstance(rows, Sparse):
+        return len(rows.starts) - 1, rows.width
+    return rows.shape[0], rows.shape[1]
+
+
+def values_of(rows: Rows) -> Array:
+    """Every stored number."""
+    return rows.values[: rows.starts[-1]] if isinstance(rows, Sparse) else rows.reshape(-1)
+
+
+def cells_per_row(rows: Rows) -> float:
+    return len(values_of(rows)) / max(1, shape_of(rows)[0])
+
+
+def shares_of(piece: Piece) -> Floats:
+    shares = piece.block.shares
+    return shares[piece.order] if len(shares) else np.ones(len(piece.order))

@@ -1,0 +1,89 @@
+"""The threads of one run. They change how soon a result comes, never the result."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import Any, ParamSpec, TypeVar
+
+from numba import config
+
+P = ParamSpec("P")
+T = TypeVar("T")
+R = TypeVar("R")
+
+CORES: int = config.NUMBA_NUM_THREADS
+"""The cores this process may use. joblib lowers it in its workers."""
+
+
+class Cancelled(Exception):
+    """Raised by a `pulse` to end a run early."""
+
+
+class Crew:
+    """Runs work on other cores, and calls `pulse` between any two slices of it."""
+
+    def __init__(self, threads: int = CORES, pulse: Callable[[], None] = lambda: None) -> None:
+        # Past a few threads the memory, not the processor, sets the pace.
+        self.threads = min(threads, 4)
+        self.pulse = pulse
+        self._pool: ThreadPoolExecutor | None = None
+
+    def start(self, work: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> Callable[[], R]:
+        """Begin `work` if a core is free. Call what is returned to have its result."""
+        if self.threads == 1:
+            return lambda: work(*args, **kwargs)
+        self._pool = self._pool or ThreadPoolExecutor(self.threads, "neuronlab")
+        future: Future[R] = self._pool.submit(work, *args, **kwargs)
+        return future.result
+
+    def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """Like `map`, with a few items under way ahead of the one that is yielded."""
+        waiting: deque[Callable[[], R]] = deque()
+        for item in items:
+            waiting.append(self.start(work, item))
+            if len(waiting) > self.threads:
+                self.pulse()
+                yield waiting.popleft()()
+        while waiting:
+            self.pulse()
+            yield waiting.popleft()()
+
+    def __enter__(self) -> "Crew":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool = None
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+class _OneBlasThread:
+    """Holds BLAS to one thread while any run needs it: its rounding depends on its thread count."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = _blas().limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+one_blas_thread = _OneBlasThread()

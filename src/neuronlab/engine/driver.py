@@ -1,0 +1,179 @@
+"""The epoch driver: it calls the compiled phases in slices of a few milliseconds each."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from .auto import rows_per_piece
+from .blocks import Block, Floats, Order, Piece, block_of, frozen
+from .crew import Cancelled, Crew
+from .epochs import FINISH, JUDGE, LEARN, SCORE, WHOLE, Log, Visit, run_phases
+from .feed import NO_ROWS, Feed, MemoryFeed, summed
+from .frame import Frame
+from .history import Recorder
+from .neurons import answer
+from .order import shuffled
+from .state import BEST, LAG, PREVIOUS, SQUARED, WEIGHTS, WRONG_SHARE, State, Stop
+
+SLICE = 1 << 23
+"""The work of one call, in multiplications."""
+ROW_COST = 16
+"""What a neuron spends on a row besides its inputs, in the same unit."""
+
+_NO_BLOCK = block_of(np.empty((0, 0)), np.empty((0, 1)))
+
+
+class Training:
+    """A run under way. `state` is all it knows: start from a copy, and it goes the same way."""
+
+    def __init__(self, feed: Feed, state: State, frame: Frame | None, crew: Crew) -> None:
+        self.feed, self.state, self.frame, self.crew = feed, state, frame, crew
+        self.recorder = Recorder(state.model.shape[1:])
+        self.rows_done = 0
+        """How far the current epoch has come."""
+        self._size = max(1, int(SLICE / ((feed.cells + ROW_COST) * state.model.shape[1])))
+        if frame:
+            self._size = min(self._size, rows_per_piece(feed))
+        self._last_sums: Floats | None = None
+        self._sample = _NO_BLOCK
+        """Phases that read no rows still get a block of the usual type, to share one kernel."""
+
+    def run(self, until: int | None = None) -> None:
+        """Train until the run stops, or until epoch `until` is done."""
+        plan, tally, model = self.state
+        last = plan["max_epochs"] if until is None else min(until, plan["max_epochs"])
+        try:
+            while not tally["stop"] and tally["epoch"] < last:
+                self.crew.pulse()
+                if self._resident:
+                    most = min(self._size // self.feed.count, self.recorder.room)
+                    self._call(WHOLE, *self._resident, self._log(min(most, last - tally["epoch"])))
+                else:
+                    for piece in self._learning():
+                        self._learn(piece)
+                    self._close_epoch()
+        except Cancelled:
+            tally["stop"] = Stop.CANCELLED
+        if self.state.stop in (Stop.CANCELLED, Stop.DIVERGED):
+            model[WEIGHTS], tally["scale"] = model[PREVIOUS], 1.0
+
+    def steps(self) -> Iterator[tuple[int, Floats]]:
+        """Learn one epoch row by row. After each, yield its number and the activations it met."""
+        for source, (block, order) in self._pairs():
+            for at, row in enumerate(source.order):
+                met = np.empty((1, self.state.model.shape[1]))
+                weights = frozen(self.state.weights())
+                answer(
+                    block.rows, int(order[at]), weights, self.state.plan, met, np.empty(1, np.intp)
+                )
+                self._learn(Piece(block, order[at : at + 1]))
+                if self.rows_done == self.feed.count:
+                    self._close_epoch()
+                yield int(row), met[0]
+
+    def conclude(self) -> tuple[str, Floats]:
+        """Put the best weights known in place of the last. Say which they are, and their sums."""
+        plan, tally, model = self.state
+        stop = self.state.stop
+        hopeful = stop in (Stop.SETTLED, Stop.MAX_EPOCHS, Stop.CANCELLED)
+        if hopeful and plan["averaged"] and stop != Stop.CANCELLED:
+            model[WEIGHTS] -= model[LAG] / tally["seen"]
+            training, held_out = self.score()
+            if (held_out if self._validates else training)[WRONG_SHARE] <= tally["best"]:
+                return "averaged", training
+            model[WEIGHTS] = model[PREVIOUS]
+        if hopeful and tally["best"] < np.inf and not np.array_equal(model[BEST], model[WEIGHTS]):
+            model[WEIGHTS] = model[BEST]
+            return "best", self.score()[0]
+        # A steered batch may have taken its last step back.
+        undone = stop == Stop.DIVERGED or (plan["steered"] and plan["batch"])
+        if self._last_sums is not None and not undone:
+            return "last", self._last_sums
+        return "last", self.score()[0]
+
+    def score(self) -> Floats:
+        """The sums of the current weights over the training rows, then the held-out rows."""
+        if self._resident:
+            return self._call(SCORE, *self._resident, self._log()).sums
+        held_out = map(self._score, self.feed.pieces(self._size, held_out=True))
+        training = summed(self.feed, self._size, self.crew, self._score)
+        return np.array([training, sum(held_out, np.zeros_like(training))])
+
+    def mse(self) -> float:
+        return float(self.score()[0, SQUARED] * self.state.plan["mse_scale"])
+
+    def weights(self) -> Floats:
+        """The current weights, in the data's units."""
+        weights = self.state.weights()
+        return self.frame.leave(weights) if self.frame else weights
+
+    @cached_property
+    def _validates(self) -> bool:
+        return any(True for _ in self.feed.pieces(1, held_out=True))
+
+    @cached_property
+    def _resident(self) -> tuple[Block, Visit] | None:
+        """Data so small that whole epochs fit in one call."""
+        feed = self.feed
+        if not isinstance(feed, MemoryFeed) or feed.count + len(feed.held_out) > self._size:
+            return None
+        block, rows, held_out = feed.block, feed.rows, feed.held_out
+        if self.frame:
+            block, places = self.frame.carry(Piece(block, np.concatenate([rows, held_out])))
+            rows, held_out = places[: feed.count], places[feed.count :]
+        return block, Visit(rows, rows.copy(), held_out)
+
+    def _epoch(self) -> tuple[int, int | None]:
+        plan, tally, _ = self.state
+        return int(tally["epoch"]) + 1, int(plan["seed"]) if plan["shuffle"] else None
+
+    def _sources(self) -> Iterator[Piece]:
+        return self.feed.learning(self._size, self.crew, *self._epoch())
+
+    def _learning(self) -> Iterator[Piece]:
+        return self.crew.map(self.frame.carry, self._sources()) if self.frame else self._sources()
+
+    def _pairs(self) -> Iterator[tuple[Piece, Piece]]:
+        """Each piece of the epoch as the data has it, and exactly as `run` would learn from it."""
+        for source in self._sources():
+            if self._resident:
+                block, (rows, _, _) = self._resident
+                epoch, seed = self._epoch()
+                yield source, Piece(block, rows if seed is None else shuffled(rows, seed, epoch))
+            else:
+                yield source, self.frame.carry(source) if self.frame else source
+
+    def _learn(self, piece: Piece) -> None:
+        self.crew.pulse()
+        self._sample = piece.block
+        self._call(LEARN, piece.block, _visit(order=piece.order), self._log())
+        self.rows_done += len(piece.order)
+
+    def _score(self, piece: Piece) -> Floats:
+        block, rows = self.frame.carry(piece) if self.frame else piece
+        sums: Floats = self._call(SCORE, block, _visit(rows=rows), self._log()).sums[0]
+        return sums
+
+    def _close_epoch(self) -> None:
+        log = self._log()
+        self._call(FINISH, self._sample, _visit(), log)
+        log.sums[:] = self.score()
+        held_out = np.zeros(int(self._validates), np.uint32)
+        self._call(JUDGE, self._sample, _visit(held_out=held_out), log)
+        self.rows_done = 0
+
+    def _log(self, epochs: int = 1) -> Log:
+        weights = np.empty((epochs, *self.state.model.shape[1:]))
+        return Log(np.zeros((2, 3)), np.empty((epochs, 5)), weights)
+
+    def _call(self, phases: int, block: Block, visit: Visit, log: Log) -> Log:
+        written = run_phases(phases, block, visit, self.state, log)
+        if phases & JUDGE:
+            self.recorder.add(log.lines[:written], log.weights[:written])
+            self._last_sums = log.sums[0]
+        return log
+
+
+def _visit(rows: Order = NO_ROWS, order: Order = NO_ROWS, held_out: Order = NO_ROWS) -> Visit:
+    return Visit(rows, order, held_out)

@@ -1,0 +1,67 @@
+"""The compiled epoch: shuffle, learn, finish, score, judge.
+
+Small data goes through all the phases for many epochs in one call. Large data, and a replay step by
+step, ask for one phase at a time. There is one copy of the machine code, so they agree exactly.
+"""
+
+from typing import NamedTuple
+
+from .blocks import Block, Floats, Order
+from .compiling import kernel
+from .judge import copy_weights, judge
+from .neurons import finish, learn, score
+from .order import shuffle_into
+from .state import EPOCH, ERRORS, MSE, RATE, SQUARED, UPDATES, WEIGHTS, WRONG, State
+
+SHUFFLE, LEARN, FINISH, SCORE, JUDGE = (1 << phase for phase in range(5))
+WHOLE = SHUFFLE | LEARN | FINISH | SCORE | JUDGE
+
+
+class Visit(NamedTuple):
+    """The rows that one call works on."""
+
+    rows: Order
+    """In file order, for scoring."""
+    order: Order
+    """In the order of learning."""
+    held_out: Order
+
+
+class Log(NamedTuple):
+    """Where one call writes. The call runs an epoch for each line."""
+
+    sums: Floats
+    """The scores of the training rows, then of the held-out rows."""
+    lines: Floats
+    weights: Floats
+
+
+@kernel
+def run_phases(phases: int, block: Block, visit: Visit, state: State, log: Log) -> int:
+    """Run the given phases, and return the number of lines written."""
+    plan, tally, model = state
+    sums = log.sums
+    for line in range(len(log.lines)):
+        if phases & SHUFFLE and plan.shuffle:
+            shuffle_into(visit.order, visit.rows, plan.seed, tally.epoch + 1)
+        if phases & LEARN:
+            learn(block, visit.order, state)
+        if phases & FINISH:
+            finish(state)
+        if phases & SCORE:
+            for part in range(2):
+                for column in range(sums.shape[1]):
+                    sums[part, column] = 0.0
+                score(block, visit.held_out if part else visit.rows, state, sums[part])
+        if phases & JUDGE:
+            entry = log.lines[line]
+            entry[MSE] = sums[0, SQUARED] * plan.mse_scale
+            entry[ERRORS] = sums[0, WRONG]
+            entry[UPDATES] = tally.epoch_updates
+            entry[RATE] = tally.rate
+            copy_weights(model[WEIGHTS], log.weights[line])
+            judge(state, sums[0], sums[1], len(visit.held_out) > 0)
+            entry[EPOCH] = tally.epoch
+            if tally.stop:
+                return line + 1
+    return len(log.lines)

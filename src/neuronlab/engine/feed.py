@@ -1,0 +1,74 @@
+"""Where the driver gets its rows."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import add
+from typing import Any, Protocol
+
+import numpy as np
+
+from .blocks import Block, Order, Piece, cells_per_row, shape_of
+from .crew import Crew
+from .order import shuffled
+
+NO_ROWS: Order = np.empty(0, np.uint32)
+
+
+class Feed(Protocol):
+    """Rows, handed over in pieces of at most `size`."""
+
+    count: int
+    """Training rows."""
+    total: float
+    """The sum of their sample weights."""
+    width: int
+    cells: float
+    """Stored numbers in a row, on average."""
+    sparse: bool
+
+    def learning(self, size: int, crew: Crew, epoch: int, seed: int | None) -> Iterator[Piece]:
+        """The training rows in the order of an epoch; in file order without a seed."""
+
+    def pieces(self, size: int, held_out: bool = False) -> Iterator[Piece]:
+        """The training rows, or the validation rows, in file order."""
+
+
+def summed(feed: Feed, size: int, crew: Crew, work: Callable[[Piece], Any]) -> Any:
+    """The sum of `work` over the training rows, in an order that no thread count changes."""
+    if feed.count <= size:
+        return reduce(add, map(work, feed.pieces(size)))
+    return reduce(add, crew.map(work, feed.pieces(size)))
+
+
+class MemoryFeed:
+    """Rows of one block in memory, which is never copied."""
+
+    def __init__(self, block: Block, held_out: Order = NO_ROWS) -> None:
+        count, self.width = shape_of(block.rows)
+        self.block = block
+        self.cells = cells_per_row(block.rows)
+        self.sparse = not isinstance(block.rows, np.ndarray)
+        self.rows: Order = np.arange(count, dtype=np.uint32)
+        self.held_out = held_out
+        if len(held_out):
+            self.rows = np.delete(self.rows, held_out)
+        self.total = float(len(self.rows))
+        if len(block.shares):
+            self.rows = self.rows[block.shares[self.rows] > 0]
+            self.total = float(block.shares[self.rows].sum())
+        self.count = len(self.rows)
+        self._coming: dict[tuple[Crew, int, int], Callable[[], Order]] = {}
+
+    def learning(self, size: int, crew: Crew, epoch: int, seed: int | None) -> Iterator[Piece]:
+        if seed is None:
+            return self.pieces(size)
+        ready = self._coming.get((crew, seed, epoch))
+        self._coming = {(crew, seed, epoch + 1): crew.start(shuffled, self.rows, seed, epoch + 1)}
+        return self._cut(ready() if ready else shuffled(self.rows, seed, epoch), size)
+
+    def pieces(self, size: int, held_out: bool = False) -> Iterator[Piece]:
+        return self._cut(self.held_out if held_out else self.rows, size)
+
+    def _cut(self, order: Order, size: int) -> Iterator[Piece]:
+        for start in range(0, len(order), size):
+            yield Piece(self.block, order[start : start + size])

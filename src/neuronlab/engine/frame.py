@@ -1,0 +1,133 @@
+"""The coordinates in which `auto` learns, and the way back to the data's own units.
+
+Rows are carried into the frame one small piece at a time, so the data is never copied whole.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .blocks import Array, Block, Floats, Order, Piece, Sparse, block_of
+from .compiling import kernel
+from .crew import one_blas_thread
+from .rows import cell, prefetch_coming, span
+
+WHITENED_WIDTH = 256
+"""Whitening costs width² a row, so wider data is only centred and scaled."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`z = ((x - shift) * scale) @ mix`"""
+
+    shift: Floats
+    scale: Floats
+    """Zero for a column that never changes."""
+    mix: Floats | None = None
+    rest: Floats | None = None
+    """The part of the starting weights that no training row can see. It stays as it is."""
+
+    @property
+    def width(self) -> int:
+        return len(self.shift) if self.mix is None else self.mix.shape[1]
+
+    def carry(self, piece: Piece) -> Piece:
+        """The rows of a piece in this frame, laid out in their order."""
+        block, order = piece
+        rows: Array | Sparse
+        if isinstance(block.rows, Sparse) and len(self.shift) > WHITENED_WIDTH:
+            rows = self._carry_sparse(block.rows, order)
+        else:
+            rows = np.empty((len(order), len(self.shift)))
+            _gather(block, order, self._offset, self.scale, rows)
+            if self.mix is not None:
+                with one_blas_thread:
+                    rows = rows @ self.mix
+        shares = block.shares.take(order) if len(block.shares) else block.shares
+        carried = block_of(rows, block.targets.take(order, axis=0), shares)
+        return Piece(carried, np.arange(len(order), dtype=np.uint32))
+
+    @cached_property
+    def _offset(self) -> Floats:
+        return -self.shift * self.scale
+
+    @cached_property
+    def _centred(self) -> tuple[Array, Array]:
+        """The centred columns, and for each column its place among them, or -1."""
+        columns = np.flatnonzero(self.shift).astype(np.int32)
+        places = np.full(len(self.shift), -1, np.int32)
+        places[columns] = np.arange(len(columns))
+        return columns, places
+
+    def _carry_sparse(self, rows: Sparse, order: Order) -> Sparse:
+        centred, places = self._centred
+        room = int((rows.starts[order + 1] - rows.starts[order]).sum()) + len(order) * len(centred)
+        starts = np.zeros(len(order) + 1, np.int32)
+        out = Sparse(np.empty(room), np.empty(room, np.int32), starts, rows.width)
+        _gather_sparse(rows, order, self._offset, self.scale, centred, places, out)
+        return out
+
+    def entered(self, weights: Floats, keep_rest: bool = True) -> tuple["Frame", Floats]:
+        """Weights in this frame, and the frame that leads from them back to `weights`."""
+        w = weights[:, :-1]
+        inside = np.zeros((len(weights), self.width + 1))
+        inside[:, -1] = weights[:, -1] + w @ self.shift
+        if not w.any():
+            return self, inside
+        v = np.divide(w, self.scale, out=np.zeros_like(w), where=self.scale > 0)
+        inside[:, :-1] = v if self.mix is None else v @ np.linalg.pinv(self.mix, rcond=0).T
+        rest = w - self.leave(inside)[:, :-1] if keep_rest else None
+        return replace(self, rest=rest), inside
+
+    def leave(self, inside: Floats) -> Floats:
+        """Weights in the data's units, from an array (..., neurons, width + 1) in this frame."""
+        v = inside[..., :-1]
+        # Not `@`: a product of matrices rounds differently for one epoch and for a stack of them.
+        w = (v if self.mix is None else np.einsum("...k,jk->...j", v, self.mix)) * self.scale
+        if self.rest is not None:
+            w += self.rest
+        bias = inside[..., -1] - (w * self.shift).sum(axis=-1)
+        return np.concatenate([w, bias[..., None]], axis=-1)
+
+
+@kernel
+def _gather(block: Block, order: Any, offset: Floats, scale: Floats, out: Floats) -> None:
+    for position in range(len(order)):
+        prefetch_coming(block, order, position)
+        i, z = order[position], out[position]
+        for j in range(len(z)):
+            z[j] = offset[j]
+        start, stop = span(block.rows, i)
+        for place in range(start, stop):
+            j, x = cell(block.rows, i, place)
+            z[j] += x * scale[j]
+
+
+@kernel
+def _gather_sparse(
+    rows: Sparse,
+    order: Any,
+    offset: Floats,
+    scale: Floats,
+    centred: Array,
+    places: Array,
+    out: Sparse,
+) -> None:
+    """Centred columns are mostly filled in already: each row stores them all, first."""
+    end = 0
+    for position in range(len(order)):
+        first = end
+        for j in centred:
+            out.columns[end], out.values[end] = j, offset[j]
+            end += 1
+        start, stop = span(rows, order[position])
+        for place in range(start, stop):
+            j, x = cell(rows, order[position], place)
+            if places[j] >= 0:
+                out.values[first + places[j]] += x * scale[j]
+            else:
+                out.columns[end], out.values[end] = j, x * scale[j]
+                end += 1
+        out.starts[position + 1] = end

@@ -1,0 +1,99 @@
+"""The end of an epoch: whether to stop, which weights to keep, and under `auto` the next rate."""
+
+import math
+
+from .blocks import Floats
+from .compiling import inlined
+from .state import BEST, PENALTY, PREVIOUS, SQUARED, WEIGHTS, WRONG_SHARE, State, Stop
+
+DIVERGENCE = 1e6
+"""A run has diverged once its mse is this many times the starting mse and the mean of t²."""
+
+
+@inlined
+def copy_weights(source: Floats, destination: Floats) -> None:
+    for neuron in range(source.shape[0]):
+        for j in range(source.shape[1]):
+            destination[neuron, j] = source[neuron, j]
+
+
+@inlined
+def judge(state: State, sums: Floats, held_out: Floats, validates: bool) -> None:
+    """Close the epoch whose final weights scored `sums`, and `held_out` on the validation rows."""
+    plan, tally, model = state
+    tally.epoch += 1
+    tally.updates += tally.epoch_updates
+    clean = tally.epoch_updates == 0
+    tally.epoch_updates = 0
+    mse = sums[SQUARED] * plan.mse_scale
+    watched = sums[WRONG_SHARE] if plan.threshold else mse
+    settled = False
+    if plan.steered:
+        watched += _penalty(state)
+        settled = _steer(state, watched)
+    if validates:
+        watched = held_out[WRONG_SHARE if plan.threshold else SQUARED]
+    if plan.steered or plan.patience:
+        settled |= _keep_best(state, watched)
+
+    if not math.isfinite(mse) or mse > plan.ceiling:
+        tally.stop = Stop.DIVERGED.value
+    elif plan.threshold and clean:
+        tally.stop = Stop.NO_ERRORS.value
+    elif not plan.threshold and mse < plan.min_error:
+        tally.stop = Stop.MIN_ERROR.value
+    elif settled:
+        tally.stop = Stop.SETTLED.value
+    elif tally.epoch >= plan.max_epochs:
+        tally.stop = Stop.MAX_EPOCHS.value
+    if math.isfinite(mse):
+        copy_weights(model[WEIGHTS], model[PREVIOUS])
+
+
+@inlined
+def _penalty(state: State) -> float:
+    """What L2 adds to the mse."""
+    plan, _, model = state
+    total = 0.0
+    for neuron in range(model.shape[1]):
+        for j in range(model.shape[2]):
+            total += model[PENALTY, neuron, j] * model[WEIGHTS, neuron, j] ** 2
+    return float(total * plan.total * plan.mse_scale)
+
+
+@inlined
+def _steer(state: State, loss: float) -> bool:
+    """Set the next rate of a rule that descends. True once the loss has stopped moving."""
+    plan, tally, model = state
+    if plan.threshold:
+        return False
+    gain = tally.loss - loss
+    little = plan.tolerance * loss + plan.negligible
+    tally.calm = tally.calm + 1 if abs(gain) <= little else 0
+    if plan.batch:
+        if gain < -little:  # the step was too long: take it back
+            copy_weights(model[PREVIOUS], model[WEIGHTS])
+            tally.rate /= 2
+            return False
+        if not plan.whitened:
+            tally.rate *= 1.25
+    elif not plan.whitened:
+        tally.rate /= 2 if gain <= little else 1
+    elif gain <= loss / 2:
+        # On whitened inputs an epoch whose steps add up to 1 already goes most of the way. Unless
+        # the loss is still plunging, more only adds noise, which a harmonic decline averages out.
+        tally.cuts += 1
+        tally.rate = min(tally.rate, 2 / (tally.cuts * plan.total))
+    tally.loss = loss
+    return bool(tally.calm >= 2 or loss <= plan.negligible)
+
+
+@inlined
+def _keep_best(state: State, watched: float) -> bool:
+    """Keep the best weights seen. True once patience has run out."""
+    plan, tally, model = state
+    tally.stale = 0 if watched < tally.best * (1 - plan.tolerance) else tally.stale + 1
+    if watched <= tally.best:
+        tally.best = watched
+        copy_weights(model[WEIGHTS], model[BEST])
+    return bool(0 < plan.patience <= tally.stale)

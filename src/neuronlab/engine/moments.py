@@ -1,0 +1,81 @@
+"""What conditioning needs to know of the columns. Moments of two sets of rows add up."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .blocks import Block, Floats, Piece, shape_of, shares_of
+from .compiling import kernel
+from .frame import Frame
+from .rows import cell, span
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Weighted moments of columns: all their products, or for wide data each column alone."""
+
+    total: Any
+    """The sum of the sample weights; for columns alone, of the non-zeros of each."""
+    mean: Floats
+    scatter: Floats
+    """Sums of products about the mean: a matrix, or for columns alone its diagonal."""
+
+    def __add__(self, other: "Moments") -> "Moments":
+        # Chan, Golub and LeVeque's merge: unlike raw sums of squares, it survives timestamps.
+        total = self.total + other.total
+        part = other.total / (total + (total == 0))
+        gap = other.mean - self.mean
+        between = np.outer(gap, gap) if self.scatter.ndim == 2 else gap * gap
+        scatter = self.scatter + other.scatter + between * (self.total * part)
+        return Moments(total, self.mean + gap * part, scatter)
+
+    @property
+    def covariance(self) -> Floats:
+        return np.asarray(self.scatter / (self.total + (self.total == 0)))
+
+
+def of_values(values: Floats, shares: Floats) -> Moments:
+    """The moments of a dense array that lies near zero, compared with its spread."""
+    total = shares.sum()
+    mean = shares @ values / total
+    weighted = values if (shares == 1).all() else values * np.sqrt(shares)[:, None]
+    return Moments(total, mean, weighted.T @ weighted - total * np.outer(mean, mean))
+
+
+def of_rows(piece: Piece, frame: Frame | None = None) -> Moments:
+    """All the products of the columns, as they are or as `frame` sees them."""
+    with np.errstate(all="ignore"):  # the caller finds NaN and overflow in the sum
+        if frame is not None:
+            return of_values(frame.carry(piece).block.rows, shares_of(piece))
+        width = shape_of(piece.block.rows)[1]
+        ones = np.ones(width)
+        first = Frame(np.zeros(width), ones).carry(Piece(piece.block, piece.order[:1]))
+        anchor = first.block.rows[0].copy()
+        near = of_rows(piece, Frame(anchor, ones))
+        return Moments(near.total, near.mean + anchor, near.scatter)
+
+
+def of_non_zeros(piece: Piece) -> Moments:
+    """Each column's non-zeros alone, so that dense and sparse rows give the same answer."""
+    total, anchor, first, second = sums = np.zeros((4, shape_of(piece.block.rows)[1]))
+    _sum_non_zeros(piece.block, piece.order, sums)
+    with np.errstate(all="ignore"):
+        gap = first / (total + (total == 0))
+        return Moments(total, anchor + gap, np.maximum(second - total * gap * gap, 0.0))
+
+
+@kernel
+def _sum_non_zeros(block: Block, order: Any, sums: Floats) -> None:
+    total, anchor, first, second = sums[0], sums[1], sums[2], sums[3]
+    for i in order:
+        share = block.shares[i] if len(block.shares) else 1.0
+        start, stop = span(block.rows, i)
+        for place in range(start, stop):
+            j, x = cell(block.rows, i, place)
+            counted = share if x != 0 else 0.0
+            anchor[j] = x if total[j] == 0 else anchor[j]
+            gap = x - anchor[j]
+            total[j] += counted
+            first[j] += counted * gap
+            second[j] += counted * gap * gap

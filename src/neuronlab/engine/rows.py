@@ -1,0 +1,140 @@
+"""Compiled access to one row. Only `span`, `cell` and `prefetch_row` know dense from sparse."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from .blocks import Array, Block, Floats, Order
+from .compiling import OPTIONS, inlined
+
+LINE = 64
+"""Bytes in a cache line."""
+AHEAD = 8
+"""How many rows ahead of the one in use are asked of the memory."""
+PREFETCHED = 128 * LINE
+"""Past this many bytes of a row, the processor sees the pattern by itself."""
+
+
+def span(rows: Any, i: int) -> tuple[int, int]:
+    """The range of positions that row `i` stores. Compiled code only."""
+    raise NotImplementedError
+
+
+def cell(rows: Any, i: int, position: int) -> tuple[int, float]:
+    """The column and the value at a position of row `i`. Compiled code only."""
+    raise NotImplementedError
+
+
+def prefetch_row(rows: Any, i: int) -> None:
+    """Start loading row `i` into the cache. Compiled code only."""
+    raise NotImplementedError
+
+
+def _choose(function: Any, dense: Any, sparse: Any) -> None:
+    options = {"forceinline": True, **OPTIONS}
+    overload(function, jit_options=options, strict=False)(
+        lambda rows, *rest: dense if isinstance(rows, types.Array) else sparse
+    )
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(typing_context: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        # The outer caches keep more requests in flight than the innermost: a quarter faster.
+        read, outer_caches, data = (cgutils.int32_t(flag) for flag in (0, 1, 1))
+        builder.call(function, [pointer, read, outer_caches, data])
+
+    return types.void(types.int64), generate
+
+
+@inlined
+def _prefetch_run(array: Array, first: int, count: int) -> None:
+    start: Any = np.int64(array.ctypes.data) + np.int64(first) * array.itemsize
+    stop = start + min(int(count) * array.itemsize, PREFETCHED)
+    start &= -LINE
+    while start < stop:
+        _prefetch(start)
+        start += LINE
+
+
+def _prefetch_sparse(rows: Any, i: int) -> None:
+    first = rows.starts[i]
+    count = rows.starts[i + 1] - first
+    _prefetch_run(rows.values, first, count)
+    _prefetch_run(rows.columns, first, count)
+
+
+# Unsigned indices spare each access Python's test for a negative index.
+_choose(
+    span,
+    lambda rows, i: (0, rows.shape[1]),
+    lambda rows, i: (np.uint64(rows.starts[i]), np.uint64(rows.starts[i + 1])),
+)
+_choose(
+    cell,
+    lambda rows, i, position: (position, np.float64(rows[i, position])),
+    lambda rows, i, position: (
+        np.uint64(rows.columns[position]),
+        np.float64(rows.values[position]),
+    ),
+)
+_choose(
+    prefetch_row,
+    lambda rows, i: _prefetch_run(rows, i * rows.shape[1], rows.shape[1]),
+    _prefetch_sparse,
+)
+
+
+@inlined
+def is_far(block: Block) -> bool:
+    """Whether the rows are too many to stay in the processor's own cache."""
+    start, stop = span(block.rows, 0)
+    return bool(len(block.targets) * (np.int64(stop - start) + 1) > 1 << 16)
+
+
+@inlined
+def prefetch_coming(block: Block, order: Order, position: int) -> None:
+    """Shuffled rows come from all over the memory: ask for them before they are needed."""
+    if position + AHEAD < len(order):
+        i = order[position + AHEAD]
+        prefetch_row(block.rows, i)
+        _prefetch(np.int64(block.targets.ctypes.data) + i * block.targets.strides[0])
+        if len(block.shares):
+            _prefetch(np.int64(block.shares.ctypes.data) + i * 8)
+
+
+@inlined
+def dot(rows: Any, i: int, w: Floats) -> float:
+    """`w · x`"""
+    total = 0.0
+    start, stop = span(rows, i)
+    for position in range(start, stop):
+        j, x = cell(rows, i, position)
+        total += w[j] * x
+    return total
+
+
+@inlined
+def add(rows: Any, i: int, w: Floats, factor: float) -> None:
+    """`w += factor · x`"""
+    start, stop = span(rows, i)
+    for position in range(start, stop):
+        j, x = cell(rows, i, position)
+        w[j] += factor * x
+
+
+@inlined
+def squared_norm(rows: Any, i: int) -> float:
+    """`x · x`"""
+    total = 0.0
+    start, stop = span(rows, i)
+    for position in range(start, stop):
+        total += cell(rows, i, position)[1] ** 2
+    return total

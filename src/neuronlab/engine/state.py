@@ -1,0 +1,139 @@
+"""Everything a run knows, in three arrays: its plan, its tally and its weights.
+
+They are NumPy records and arrays so that compiled loops change them in place, and so that a copy
+of them is a checkpoint.
+"""
+
+import math
+from enum import IntEnum
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from .blocks import Floats
+
+Record: TypeAlias = Any
+
+
+class Stop(IntEnum):
+    RUNNING = 0
+    NO_ERRORS = 1
+    MIN_ERROR = 2
+    SETTLED = 3
+    MAX_EPOCHS = 4
+    DIVERGED = 5
+    CANCELLED = 6
+
+
+def _record(**fields: type) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+PLAN = _record(
+    # The rule and its switches
+    formula=int,
+    threshold=bool,
+    batch=bool,
+    classes=int,  # 0 for regression
+    learns_bias=bool,
+    alpha=float,  # L2, when all weights decay alike; otherwise see PENALTY
+    # Ties; see `ties`
+    tie=float,
+    tie_rate=float,
+    precision=float,
+    # Epochs and stops
+    shuffle=bool,
+    seed=int,
+    max_epochs=int,
+    min_error=float,
+    mse_scale=float,  # turns a sum of squared errors into the mse
+    ceiling=float,  # the mse past which the run has diverged
+    total=float,  # the sum of the sample weights
+    # What `auto` and early stopping add; see `auto` and `judge`
+    steered=bool,
+    capped=bool,  # no step may overshoot its own row
+    averaged=bool,
+    whitened=bool,
+    decay_every=int,  # rows between two applications of PENALTY; 0 for never
+    patience=int,  # epochs without a new best before the run has settled; 0 for never
+    tolerance=float,
+    negligible=float,
+)
+
+TALLY = _record(
+    epoch=int,
+    stop=int,
+    rate=float,
+    updates=int,
+    epoch_updates=int,
+    seen=int,  # rows visited so far
+    scale=float,  # the true weights are `scale` times the stored ones, so L2 costs no loop
+    owed=float,  # sum of the steps whose PENALTY is yet to be applied
+    loss=float,  # of the epoch before
+    best=float,
+    stale=int,  # epochs since `best` last fell
+    cuts=int,  # times the rate was lowered
+    calm=int,  # epochs in a row that left the loss where it was
+)
+
+
+def new_plan(**fields: float) -> Record:
+    plan = np.zeros(1, PLAN)[0]
+    for name, value in fields.items():
+        plan[name] = value
+    return plan
+
+
+SQUARED, WRONG, WRONG_SHARE = range(3)
+"""The sums of a scoring pass: squared errors, misclassified rows, and their sample weights."""
+
+EPOCH, MSE, ERRORS, UPDATES, RATE = range(5)
+"""The columns of the log, which has a line for each epoch."""
+
+WEIGHTS, PREVIOUS, PENDING, BEST, LAG, PENALTY = range(6)
+"""The layers of `State.model`.
+
+PREVIOUS holds the weights of the last finished epoch, and PENDING the sum of a batch. LAG is the
+sum of each change times the number of rows seen before it: the mean of all the weights so far is
+`WEIGHTS - LAG / seen`. PENALTY is the L2 strength of each weight.
+"""
+
+
+def _aligned_zeros(shape: tuple[int, ...]) -> Floats:
+    """Zeros that start on a cache line. The system gives memory only to the layers written to."""
+    size = math.prod(shape)
+    room = np.zeros(size + 7)
+    first = -room.__array_interface__["data"][0] % 64 // 8
+    return room[first : first + size].reshape(shape)
+
+
+class State(NamedTuple):
+    plan: Record
+    tally: Record
+    model: Floats
+    """Shape (layers, neurons, inputs + 1). The bias is the last weight."""
+
+    @classmethod
+    def starting_at(cls, weights: Floats, plan: Record) -> "State":
+        model = _aligned_zeros((PENALTY + 1, *weights.shape))
+        model[WEIGHTS] = model[PREVIOUS] = weights
+        tally = np.zeros(1, TALLY)[0]
+        tally["scale"] = 1.0
+        tally["loss"] = tally["best"] = np.inf
+        return cls(plan.copy(), tally, model)
+
+    def copy(self) -> "State":
+        model = _aligned_zeros(self.model.shape)
+        used = slice(None) if model.size < 1 << 16 else self.model.any(axis=(1, 2))
+        model[used] = self.model[used]
+        return State(self.plan.copy(), self.tally.copy(), model)
+
+    @property
+    def stop(self) -> Stop:
+        return Stop(int(self.tally["stop"]))
+
+    def weights(self) -> Floats:
+        """A copy of the true weights, even in the middle of an epoch."""
+        weights: Floats = self.model[WEIGHTS].copy()
+        weights[:, :-1] *= self.tally["scale"]
+        return weights

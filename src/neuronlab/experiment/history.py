@@ -1,0 +1,69 @@
+"""A run, epoch by epoch."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..engine.blocks import Array, Floats
+from ..engine.frame import Frame
+from ..engine.history import Recorder
+from ..engine.state import EPOCH, ERRORS, MSE, RATE, UPDATES
+
+
+class History:
+    """One entry for each epoch, measured after it with its final weights.
+
+    Past 20,000 epochs the entries are thinned, keeping the lowest and the highest mse of each
+    stretch: `epoch` says which are left. Weights are thinned evenly, and sooner for a large model:
+    `weight_epoch` says which are left.
+    """
+
+    def __init__(self, recorder: Recorder, frame: Frame | None) -> None:
+        self._recorder, self._frame = recorder, frame
+
+    @cached_property
+    def _lines(self) -> Floats:
+        return self._recorder.lines()
+
+    @cached_property
+    def layers(self) -> Floats:
+        """The weights with the bias last: shape (epochs, neurons, inputs + 1)."""
+        weights = self._recorder.weights()
+        return self._frame.leave(weights) if self._frame else weights
+
+    @property
+    def epoch(self) -> Array:
+        return self._lines[:, EPOCH].astype(np.int64)
+
+    @property
+    def mse(self) -> Floats:
+        return self._lines[:, MSE]
+
+    @property
+    def errors(self) -> Array:
+        """Misclassified rows. Zero in regression."""
+        return self._lines[:, ERRORS].astype(np.int64)
+
+    @property
+    def updates(self) -> Array:
+        return self._lines[:, UPDATES].astype(np.int64)
+
+    @property
+    def learning_rate(self) -> Floats:
+        return self._lines[:, RATE]
+
+    @property
+    def weight_epoch(self) -> Array:
+        return self._recorder.weight_epochs().astype(np.int64)
+
+    @property
+    def weights(self) -> Floats:
+        """Shape (epochs, neurons, inputs), in the data's units."""
+        return self.layers[..., :-1]
+
+    @property
+    def bias(self) -> Floats:
+        return self.layers[..., -1]
+
+    def __len__(self) -> int:
+        return len(self._lines)

@@ -1,0 +1,135 @@
+"""The kinds of value a setting can have. Each reads Python values and typed text alike."""
+
+import math
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+from numbers import Real
+from typing import Any, Protocol
+
+from ..text import Message
+
+
+class Kind(Protocol):
+    def read(self, value: Any) -> Any:
+        """The value in its one canonical form, or a `ValueError` or `TypeError`."""
+
+    def wanted(self, value: Any) -> Message:
+        """What would have been accepted in place of `value`."""
+
+
+def as_number(value: Any) -> float:
+    """A finite number, or its text with a decimal point or a decimal comma.
+
+    >>> as_number("0,16"), as_number(" −1.5 ")
+    (0.16, -1.5)
+    """
+    if isinstance(value, str):
+        value = float("".join(value.split()).replace(",", ".").replace("−", "-"))
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise ValueError(value)
+    return float(value)
+
+
+@dataclass(frozen=True)
+class Number:
+    least: float = -math.inf
+    most: float = math.inf
+    strict: bool = False
+    """Whether the bounds themselves are refused."""
+    word: str | None = None
+    """A word accepted in place of a number."""
+
+    def read(self, value: Any) -> float | str:
+        if isinstance(value, str) and value.strip().lower() == self.word:
+            return self.word
+        found = as_number(value)
+        if not self.least <= found <= self.most or (
+            self.strict and found in (self.least, self.most)
+        ):
+            raise ValueError(value)
+        return found
+
+    def wanted(self, value: Any) -> Message:
+        key = "between" if self.most < math.inf else "above" if self.strict else "at_least"
+        wanted = Message(f"settings.number_{key}", least=self.least, most=self.most)
+        return Message("settings.or_word", wanted=wanted, word=self.word) if self.word else wanted
+
+
+@dataclass(frozen=True)
+class Whole:
+    least: int
+    most: int
+
+    def read(self, value: Any) -> int:
+        if isinstance(value, str) and "," in value:  # 1,000 is a thousand to some, one to others
+            raise ValueError(value)
+        found = as_number(value)
+        if found != int(found) or not self.least <= found <= self.most:
+            raise ValueError(value)
+        return int(found)
+
+    def wanted(self, value: Any) -> Message:
+        return Message("settings.whole", least=self.least, most=self.most)
+
+
+@dataclass(frozen=True)
+class Switch:
+    def read(self, value: Any) -> bool:
+        return {"true": True, "1": True, "false": False, "0": False}[str(value).lower()]
+
+    def wanted(self, value: Any) -> Message:
+        return Message("settings.switch")
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple[Any, ...]
+
+    def read(self, value: Any) -> Any:
+        numeric = not isinstance(self.options[0], str)
+        given = as_number(value) if numeric else str(value).strip().lower()
+        return self.options[self.options.index(given)]
+
+    def wanted(self, value: Any) -> Message:
+        options = [str(option) for option in self.options]
+        near = get_close_matches(str(value).lower(), options, 1)
+        if near:
+            return Message("settings.choice_near", options=options, near=near[0])
+        return Message("settings.choice", options=options)
+
+
+def split_list(text: str) -> list[str]:
+    """Items set apart by commas, or by semicolons or spaces when commas are decimal.
+
+    >>> split_list("0.1,0.2"), split_list("0,1; 0,2"), split_list("0.1, 0.2"), split_list("0,1 0,2")
+    (['0.1', '0.2'], ['0,1', '0,2'], ['0.1', '0.2'], ['0,1', '0,2'])
+    """
+    text = text.strip()
+    spaced = ";" in text or re.search(r"\s", text)
+    return [item for item in re.split(r",?[;\s]+,?" if spaced else ",", text) if item]
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Any number of numbers, flattened: nested lists, an array, or text."""
+
+    word: str | None = None
+
+    def read(self, value: Any) -> tuple[float, ...] | str:
+        if isinstance(value, str):
+            if value.strip().lower() == self.word:
+                return self.word
+            value = split_list(value)
+        return tuple(_flattened(value, depth=3))
+
+    def wanted(self, value: Any) -> Message:
+        wanted = Message("settings.numbers")
+        return Message("settings.or_word", wanted=wanted, word=self.word) if self.word else wanted
+
+
+def _flattened(value: Any, depth: int) -> list[float]:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if depth and isinstance(value, list | tuple):
+        return [found for item in value for found in _flattened(item, depth - 1)]
+    return [as_number(value)]

@@ -1,0 +1,114 @@
+"""The facts of a finished run. `Run` adds the ways to look at them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..data.examples import Examples
+from ..engine.blocks import Array, Floats
+from ..text import InputError
+from .history import History
+from .model import Model
+from .planning import Start, rule_of
+from .settings import Settings
+from .steps import Step, replay
+
+
+@dataclass(frozen=True)
+class Source:
+    """The data of a run and its first state: enough to replay it."""
+
+    examples: Examples
+    start: Start
+    fingerprint: int
+
+
+@dataclass(repr=False, eq=False)
+class Outcome:
+    """The weights an experiment reached, how it got there, and why it stopped."""
+
+    settings: Settings
+    """With every choice made: the same settings on the same data give this run again."""
+    model: Model
+    stop: str
+    """`no_errors`, `min_error`, `settled`, `max_epochs`, `diverged` or `cancelled`."""
+    epochs: int
+    updates: int
+    rows: int
+    mse: float
+    errors: int | None
+    """Misclassified training rows."""
+    score: float
+    """Accuracy, or R², on the training rows."""
+    kept: str
+    """Which weights these are: the `last`, or under `auto` the `best` or the `averaged`."""
+    conditioning: str | None
+    """What `auto` did to the inputs: `whitened` or `scaled`."""
+    history: History
+    source: Source | None = field(default=None)
+
+    @property
+    def weights(self) -> Floats:
+        """Shape (neurons, inputs), in the data's own units."""
+        return self.model.layer[:, :-1]
+
+    @property
+    def bias(self) -> Floats:
+        return self.model.layer[:, -1]
+
+    @property
+    def threshold(self) -> Floats:
+        """The `S` of textbooks, which is `-bias`."""
+        return 0.0 - self.bias
+
+    @property
+    def rule(self) -> str:
+        return str(self.settings.rule)
+
+    @property
+    def task(self) -> str:
+        return str(self.settings.task)
+
+    @property
+    def seed(self) -> int:
+        return self.settings.seed or 0
+
+    @property
+    def classes(self) -> Array | None:
+        return self.model.classes
+
+    @property
+    def inputs(self) -> list[str]:
+        return self.model.names or [f"x{j + 1}" for j in range(self.model.width)]
+
+    @property
+    def outputs(self) -> list[str]:
+        """What each neuron stands for."""
+        if self.classes is None:
+            return [f"t{k + 1}" for k in range(len(self.bias))]
+        return [str(label) for label in self.classes[-len(self.bias) :]]
+
+    @property
+    def threshold_rule(self) -> bool:
+        return rule_of(self.settings).threshold
+
+    def predict(self, X: Any) -> Array:
+        """Labels in their own type, or numbers for regression."""
+        return self.model.predict(X)
+
+    def steps(self, first_epoch: int = 1, last_epoch: int | None = None) -> Iterator[Step]:
+        """Each example of each epoch, with the weights before and after it."""
+        source = self.checked_source()
+        last = self.epochs if last_epoch is None else min(last_epoch, self.epochs)
+        return replay(source.start, source.examples, first_epoch, last)
+
+    def checked_source(self) -> Source:
+        if self.source is None:
+            raise InputError("errors.no_data")
+        if self.source.examples.fingerprint() != self.source.fingerprint:
+            raise InputError("errors.data_changed")
+        return self.source
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickled run leaves its training data behind."""
+        return {**vars(self), "source": None}

@@ -1,0 +1,114 @@
+"""Running an experiment to its end."""
+
+import threading
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.examples import Examples
+from ..data.inputs import LARGEST, check_finite
+from ..engine.auto import NotFinite
+from ..engine.blocks import Floats, values_of
+from ..engine.crew import CORES, Cancelled, Crew, one_blas_thread
+from ..engine.driver import Training
+from ..engine.state import SQUARED, WRONG, WRONG_SHARE, Stop
+from ..text import InputError
+from .history import History
+from .model import Model
+from .outcome import Outcome, Source
+from .planning import Start, completed, prepare
+from .settings import Settings
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A look at a run under way. It is valid during the call that receives it."""
+
+    _training: Training
+
+    @property
+    def epochs(self) -> float:
+        """Epochs done, with the fraction of the current one."""
+        training = self._training
+        return float(training.state.tally["epoch"] + training.rows_done / training.feed.count)
+
+    @property
+    def max_epochs(self) -> int:
+        return int(self._training.state.plan["max_epochs"])
+
+    def history(self) -> History:
+        return History(self._training.recorder, self._training.frame)
+
+
+@dataclass(frozen=True)
+class Watch:
+    """How a caller follows a run, and how much of the machine it gives it."""
+
+    progress: Callable[[Progress], None] | None = None
+    cancel: threading.Event | None = None
+    threads: int = CORES
+
+
+def run_experiment(
+    examples: Examples, settings: Settings, watch: Watch, weights: Floats | None = None
+) -> Outcome:
+    """Train on checked examples, from `weights` if a model is being continued."""
+    examples, settings = examples.detached(), completed(settings, examples)
+    blas = one_blas_thread if settings.auto else nullcontext()
+    with Crew(watch.threads) as crew, blas:
+        try:
+            start = prepare(examples, settings, crew, weights)
+        except NotFinite:
+            check_finite(examples.block.rows, examples.names, LARGEST)
+            raise InputError("errors.overflow") from None
+        training = start.training(crew)
+        crew.pulse = lambda: _pulse(watch, training)
+        training.run()
+        crew.pulse = lambda: None
+        if training.state.stop == Stop.DIVERGED:
+            check_finite(examples.block.rows, examples.names)
+        return _conclude(training, start, examples, settings)
+
+
+def _pulse(watch: Watch, training: Training) -> None:
+    if watch.progress:
+        watch.progress(Progress(training))
+    if watch.cancel and watch.cancel.is_set():
+        raise Cancelled
+
+
+def _conclude(training: Training, start: Start, examples: Examples, settings: Settings) -> Outcome:
+    plan, tally, _ = training.state
+    kept, sums = training.conclude()
+    mse = float(sums[SQUARED] * plan["mse_scale"])
+    if examples.classes is not None:
+        score = 1 - sums[WRONG_SHARE] / plan["total"]
+    else:
+        plain = mse * (2 if settings.half_mse else 1)
+        score = 1 - plain / start.variance if start.variance else float(plain < 1e-20)
+    model = Model(
+        layer=training.weights(),
+        classes=examples.classes,
+        names=examples.names,
+        flat=examples.flat,
+        tie=settings.tie,
+        tie_rate=0.0 if settings.auto else float(settings.learning_rate),
+        single=values_of(examples.block.rows).dtype == np.float32,
+    )
+    return Outcome(
+        settings=settings,
+        model=model,
+        stop=training.state.stop.name.lower(),
+        epochs=int(tally["epoch"]),
+        updates=int(tally["updates"]),
+        rows=training.feed.count,
+        mse=mse,
+        errors=None if examples.classes is None else int(sums[WRONG]),
+        score=float(score),
+        kept=kept,
+        conditioning=start.conditioning,
+        history=History(training.recorder, training.frame),
+        source=Source(examples, start, examples.fingerprint()),
+    )

@@ -1,0 +1,85 @@
+"""Every setting, declared once. Python, the command line and the viewer all derive from this.
+
+The help of a setting is the entry of the same name in the catalogue `help.toml`.
+"""
+
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from typing import Any
+
+from ..text import InputError, Message
+from .kinds import Choice, Kind, Number, Numbers, Switch, Whole
+
+RULE_NAMES = ("hebb", "hebb-plain", "perceptron", "gradient", "adaline")
+LARGEST_SEED = 2**32 - 1
+
+
+def _setting(default: Any, kind: Kind, flag: str | None = None) -> Any:
+    return field(default=default, metadata={"kind": kind, "flag": flag})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`None` leaves the choice to the data; a run holds its settings with those choices made."""
+
+    rule: str | None = _setting(None, Choice(RULE_NAMES))
+    task: str | None = _setting(None, Choice(("classification", "regression")))
+    learning_rate: float | str = _setting("auto", Number(0, strict=True, word="auto"), "rate")
+    max_epochs: int = _setting(1000, Whole(1, 10**9))
+    min_error: float = _setting(0.0, Number(0))
+    seed: int | None = _setting(None, Whole(0, LARGEST_SEED))
+    shuffle: bool = _setting(True, Switch())
+    weights: tuple[float, ...] | str | None = _setting(None, Numbers(word="random"))
+    bias: tuple[float, ...] | None = _setting(None, Numbers())
+    freeze_bias: bool = _setting(False, Switch())
+    tie: int = _setting(-1, Choice((-1, 1)))
+    half_mse: bool = _setting(False, Switch())
+    alpha: float = _setting(0.0, Number(0))
+    early_stopping: bool = _setting(False, Switch())
+    validation_fraction: float = _setting(0.1, Number(0, 1, strict=True))
+    n_iter_no_change: int = _setting(5, Whole(1, 10**9))
+
+    @classmethod
+    def checked(cls, **given: Any) -> "Settings":
+        """Settings from Python values or text. `None` means the default.
+
+        >>> Settings.checked(learning_rate="0,5", rule="Adaline").learning_rate
+        0.5
+        """
+        return cls(
+            **{name: read(name, value) for name, value in given.items() if value is not None}
+        )
+
+    @property
+    def auto(self) -> bool:
+        return self.learning_rate == "auto"
+
+    def changed(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        return {name: value for name, value in vars(self).items() if value != DEFAULTS[name]}
+
+
+KINDS: dict[str, Kind] = {entry.name: entry.metadata["kind"] for entry in fields(Settings)}
+DEFAULTS: dict[str, Any] = vars(Settings())
+FLAGS = {
+    entry.name: "--" + (entry.metadata["flag"] or entry.name.replace("_", "-"))
+    for entry in fields(Settings)
+}
+
+
+def read(name: str, value: Any, kind: Kind | None = None) -> Any:
+    """One setting in its canonical form, or an error that says what it accepts."""
+    kind = kind or KINDS.get(name)
+    if kind is None:
+        near = get_close_matches(name, KINDS, 1, cutoff=0)[0]
+        raise InputError("errors.unknown_setting", name=name, near=near)
+    try:
+        return kind.read(value)
+    except (ValueError, TypeError, KeyError, OverflowError):
+        raise InputError(
+            "errors.setting",
+            label=Message(f"labels.{name}"),
+            name=name,
+            value=value,
+            wanted=kind.wanted(value),
+        ) from None

@@ -1,0 +1,81 @@
+"""The learning curves: mse, misclassified rows and weights, one above the other."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..engine.history import extremes
+from ..experiment.outcome import Outcome
+from ..text import say
+from .style import COLOURS, GREY, Figure, axis, layout, line, plain
+
+MOST_POINTS = 3000
+MOST_WEIGHTS = 9
+PANELS = ("mse", "errors", "weights")
+
+
+def thinned(epochs: Any, values: Any) -> tuple[Any, Any]:
+    """At most a few thousand points, with the peaks and troughs left in."""
+    if len(epochs) <= MOST_POINTS:
+        return epochs, values
+    kept = extremes(epochs, values, math.ceil(2 * epochs[-1] / MOST_POINTS))
+    return epochs[kept], values[kept]
+
+
+def curves(run: Outcome, language: str = "en", panels: tuple[str, ...] = PANELS) -> Figure:
+    panels = tuple(name for name in panels if name != "errors" or run.errors is not None)
+    last = "" if len(panels) == 1 else len(panels)
+    whole = {"dtick": 1} if run.epochs <= 10 else {}
+    xaxis = axis(say("figures.epoch", language), anchor=f"y{last}", rangemode="tozero", **whole)
+    figure: Figure = {"data": [], "layout": layout(language, xaxis=xaxis, annotations=[])}
+    height = (1 + 0.1) / len(panels)
+    for place, name in enumerate(panels):
+        suffix, top = str(place + 1) if place else "", 1 - place * height
+        title, traces = _PANELS[name](run, language)
+        figure["data"] += [{**trace, "yaxis": f"y{suffix}"} for trace in traces]
+        domain = [max(0, top - height + 0.1), top]
+        figure["layout"][f"yaxis{suffix}"] = axis(domain=domain, rangemode="tozero")
+        heading = {"xref": "paper", "yref": "paper", "x": 0, "y": top, "yanchor": "bottom"}
+        figure["layout"]["annotations"].append({**heading, "text": title, "showarrow": False})
+    return figure
+
+
+def level(run: Outcome, value: float, name: str, dash: str) -> dict[str, Any]:
+    """A horizontal line across the whole run."""
+    style = {"color": GREY, "width": 1, "dash": dash}
+    return {**line([0, run.epochs], [value] * 2, name, GREY), "mode": "lines", "line": style}
+
+
+def _mse(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
+    title = say("figures.half_mse" if run.settings.half_mse else "figures.mse", language)
+    traces = [
+        line(*thinned(run.history.epoch, run.history.mse), title, COLOURS[0], showlegend=False)
+    ]
+    if run.settings.min_error and not run.threshold_rule:
+        traces.append(
+            level(run, run.settings.min_error, say("figures.min_error", language), "dash")
+        )
+    return title, traces
+
+
+def _errors(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
+    title = say("figures.errors", language)
+    points = thinned(run.history.epoch, run.history.errors)
+    return title, [line(*points, title, COLOURS[7], showlegend=False)]
+
+
+def _weights(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
+    sizes = np.abs(run.model.layer).ravel()
+    shown = np.sort(np.argsort(-sizes, kind="stable")[:MOST_WEIGHTS])
+    names = [*run.inputs, say("figures.bias", language)]
+    traces = []
+    for place, (neuron, j) in enumerate(zip(*np.divmod(shown, len(names)), strict=True)):
+        name = names[j] + (f" → {run.outputs[neuron]}" if len(run.bias) > 1 else "")
+        points = thinned(run.history.weight_epoch, run.history.layers[:, neuron, j])
+        traces.append(line(*points, plain(name), COLOURS[(place + 1) % len(COLOURS)]))
+    key = "figures.weights" if len(shown) == len(sizes) else "figures.weights_some"
+    return say(key, language, shown=len(shown), count=len(sizes)), traces
+
+
+_PANELS = {"mse": _mse, "errors": _errors, "weights": _weights}
