@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import gc
+
 import typer
 
 from . import datasets, trace, train, view
@@ -21,4 +23,7 @@ def _no_command(context: typer.Context) -> None:
 
 
 def main() -> None:
-    app(prog_name="neuronlab")
+    try:
+        app(prog_name="neuronlab")
+    finally:
+        gc.freeze()  # spares the exit a quarter of a second of sweeping Numba's objects
