@@ -12,17 +12,31 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api.run import Run as Run
+    from .api.sweeping import sweep as sweep
     from .api.training import train as train
     from .data.builtin import dataset as dataset
+    from .estimators import AdalineClassifier as AdalineClassifier
+    from .estimators import AdalineRegressor as AdalineRegressor
+    from .estimators import GradientDescentClassifier as GradientDescentClassifier
+    from .estimators import GradientDescentRegressor as GradientDescentRegressor
+    from .estimators import Hebb as Hebb
+    from .estimators import Perceptron as Perceptron
     from .text import DivergenceError as DivergenceError
     from .text import InputError as InputError
 
 # Each name is imported when first used: Numba and scikit-learn take seconds to load.
 _HOMES = {
+    "AdalineClassifier": "estimators",
+    "AdalineRegressor": "estimators",
+    "GradientDescentClassifier": "estimators",
+    "GradientDescentRegressor": "estimators",
+    "Hebb": "estimators",
+    "Perceptron": "estimators",
     "DivergenceError": "text",
     "InputError": "text",
     "Run": "api.run",
     "dataset": "data.builtin",
+    "sweep": "api.sweeping",
     "train": "api.training",
 }
 __all__ = list(_HOMES)

@@ -5,15 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from ..text import Message, say
+from ..text import Message
 from .options import Data, Ignore, Json, Language, Target, command
 from .terminal import DIVERGED, INTERRUPTED, notify, print_table, show, watching
 
 if TYPE_CHECKING:
     from ..api.run import Run
     from ..data.table import Table
-
-MOST_WEIGHTS = 40
 
 
 @command
@@ -28,15 +26,19 @@ def train(
     """Train neurons, and say how it went."""
     table, run = trained(data, settings, lang, target=target, ignore=ignore)
     if as_json:
-        print(json.dumps(run.to_dict()))
+        print(json.dumps(run.to_dict(lang)))
     else:
         from ..diagnosis.summary import closing_lines
+        from ..figures.weights import weight_table
 
         show([heading(table, run)], lang)
         print()
-        _print_weights(run, lang)
+        print_table(weight_table(run, lang), lang)
         print()
         show(closing_lines(run), lang)
+        if run.stop != "cancelled":
+            print(flush=True)
+            show([finding.message for finding in run.diagnosis.findings], lang)
     exit_for(run)
 
 
@@ -67,19 +69,3 @@ def heading(table: "Table", run: "Run") -> Message:
 def exit_for(run: "Run") -> None:
     if run.stop in ("diverged", "cancelled"):
         raise typer.Exit(DIVERGED if run.stop == "diverged" else INTERRUPTED)
-
-
-def _print_weights(run: "Run", lang: str) -> None:
-    neurons = run.outputs if len(run.bias) > 1 else [say("run.weight", lang)]
-    named = zip(run.inputs[:MOST_WEIGHTS], run.weights.T, strict=False)
-    print_table(
-        [
-            [say("run.input", lang), *neurons],
-            *([name, *weights] for name, weights in named),
-            [say("run.bias", lang), *run.bias],
-            [say("run.threshold", lang), *run.threshold],
-        ],
-        lang,
-    )
-    if len(run.inputs) > MOST_WEIGHTS:
-        show([Message("run.more_weights", count=len(run.inputs) - MOST_WEIGHTS)], lang)

@@ -107,16 +107,28 @@ class Examples:
     def width(self) -> int:
         return shape_of(self.block.rows)[1]
 
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return values_of(self.block.rows).dtype
+
+    def matrix(self) -> Any:
+        """The inputs as NumPy or SciPy multiplies them. Not a copy."""
+        rows = self.block.rows
+        if not isinstance(rows, Sparse):
+            return rows
+        from scipy.sparse import csr_array
+
+        return csr_array(rows[:3], shape=shape_of(rows))
+
     def dense(self, chosen: Array) -> Floats:
         """The inputs of a few rows, as a dense array."""
         rows = self.block.rows
-        if not isinstance(rows, Sparse):
-            return np.asarray(rows[chosen], dtype=np.float64)
-        out = np.zeros((len(chosen), rows.width))
-        for line, row in zip(out, chosen, strict=True):
-            stored = slice(rows.starts[row], rows.starts[row + 1])
-            np.add.at(line, rows.columns[stored], rows.values[stored])
-        return out
+        picked = self.matrix()[chosen].toarray() if isinstance(rows, Sparse) else rows[chosen]
+        return np.asarray(picked, dtype=np.float64)
+
+    def row_numbers(self, positions: list[int]) -> list[int]:
+        """The rows as their owner counts them."""
+        return [position + 1 for position in positions]
 
     def coded(self, chosen: Array) -> Floats:
         """What each neuron should answer for some rows: ±1 for classes."""

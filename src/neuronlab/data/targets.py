@@ -130,6 +130,16 @@ def class_numbers(labels: Array, classes: Array) -> Floats:
     return np.asarray(numbers, dtype=np.float64)[:, None]
 
 
+def declared_targets(y: Any, classes: Array) -> Targets:
+    """Labels that must be among the sorted `classes`, though not all of these need appear."""
+    labels = as_labels(y).reshape(-1)
+    known = np.isin(labels, classes)
+    if not known.all():
+        row = int(known.argmin())
+        raise InputError("errors.undeclared", label=labels[row], row=row + 1, classes=list(classes))
+    return Targets(class_numbers(labels, classes), classes)
+
+
 def is_one_hot(values: Floats) -> bool:
     """Whether each row is a single 1 among 0s, or among -1s."""
     high = values == 1

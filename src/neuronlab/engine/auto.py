@@ -42,8 +42,7 @@ def survey(feed: Feed, crew: Crew) -> moments.Moments:
     return found
 
 
-def condition(feed: Feed, crew: Crew, aim: Aim) -> Conditioning:
-    found = survey(feed, crew)
+def condition(feed: Feed, crew: Crew, found: moments.Moments, aim: Aim) -> Conditioning:
     if feed.width > WHITENED_WIDTH:
         return scaled(found, feed.total, aim)
     size = rows_per_piece(feed)
@@ -87,7 +86,8 @@ def steered(
         if plan["decay_every"]:  # with L2 the size of the step matters
             tally["rate"] /= squared_norm
         plan["averaged"] = True
-        plan["patience"] = plan["patience"] or int(min(500, max(3, 2e7 / work)))
+        patience = plan["max_epochs"] * min(0.5, max(0.003, 2e4 / work))
+        plan["patience"] = plan["patience"] or max(3, int(patience))
         # An example on the boundary is corrected too: rounding could send it to either side.
         plan["tie"], plan["tie_rate"] = 0.0, 1e-3
     elif plan["batch"]:

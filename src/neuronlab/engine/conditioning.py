@@ -22,6 +22,8 @@ class Aim:
     """L2 in the data's units. It is part of the curvature that the frame evens out."""
     epsilon: float = float(np.finfo(float).eps)
     """The relative rounding of the data. A direction that varies no more than that is dropped."""
+    doubt: float = 0.0
+    """Softens the whitening, while the moments rest on too few rows to be trusted."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def whitened(
     scale = np.divide(1.0, spread, out=np.zeros_like(spread), where=varies)
     values, vectors = np.linalg.eigh((curvature * scale * scale[:, None])[np.ix_(varies, varies)])
     mix = np.zeros((len(shift), len(values)))
-    mix[varies] = vectors / np.sqrt(np.maximum(values, BLURRED))
+    mix[varies] = vectors / np.sqrt(np.maximum(values, BLURRED) + aim.doubt)
     if measure and len(values) and values[0] < BLURRED:
         again = _curvature(measure(Frame(shift, scale, mix)), aim) + _l2(scale, mix, aim)
         values, vectors = np.linalg.eigh(again)

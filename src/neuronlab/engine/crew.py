@@ -24,10 +24,10 @@ class Cancelled(Exception):
 class Crew:
     """Runs work on other cores, and calls `pulse` between any two slices of it."""
 
-    def __init__(self, threads: int = CORES, pulse: Callable[[], None] = lambda: None) -> None:
-        # Past a few threads the memory, not the processor, sets the pace.
-        self.threads = min(threads, 4)
-        self.pulse = pulse
+    def __init__(self, threads: int = CORES, most: int = 4) -> None:
+        # Past a few threads on one set of rows, the memory sets the pace, not the processor.
+        self.threads = min(threads, most)
+        self.pulse: Callable[[], None] = lambda: None
         self._pool: ThreadPoolExecutor | None = None
 
     def start(self, work: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> Callable[[], R]:

@@ -14,7 +14,7 @@ from .frame import Frame
 from .history import Recorder
 from .neurons import answer
 from .order import shuffled
-from .state import BEST, LAG, PREVIOUS, SQUARED, WEIGHTS, WRONG_SHARE, State, Stop
+from .state import BEST, PREVIOUS, SQUARED, WEIGHTS, WRONG_SHARE, State, Stop
 
 SLICE = 1 << 23
 """The work of one call, in multiplications."""
@@ -78,7 +78,7 @@ class Training:
         stop = self.state.stop
         hopeful = stop in (Stop.SETTLED, Stop.MAX_EPOCHS, Stop.CANCELLED)
         if hopeful and plan["averaged"] and stop != Stop.CANCELLED:
-            model[WEIGHTS] -= model[LAG] / tally["seen"]
+            model[WEIGHTS] = self.state.averaged().model[WEIGHTS]
             training, held_out = self.score()
             if (held_out if self._validates else training)[WRONG_SHARE] <= tally["best"]:
                 return "averaged", training

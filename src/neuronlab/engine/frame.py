@@ -81,6 +81,14 @@ class Frame:
         rest = w - self.leave(inside)[:, :-1] if keep_rest else None
         return replace(self, rest=rest), inside
 
+    def carried_from(self, other: "Frame", sums: Floats) -> Floats:
+        """Sums of rows in another frame, with their count last, as this frame would have them."""
+        z, count = sums[:, :-1], sums[:, -1:]
+        z = z if other.mix is None else z @ np.linalg.pinv(other.mix, rcond=0)
+        x = np.divide(z, other.scale, out=np.zeros_like(z), where=other.scale > 0)
+        z = (x + count * (other.shift - self.shift)) * self.scale
+        return np.hstack([z if self.mix is None else z @ self.mix, count])
+
     def leave(self, inside: Floats) -> Floats:
         """Weights in the data's units, from an array (..., neurons, width + 1) in this frame."""
         v = inside[..., :-1]

@@ -128,6 +128,12 @@ class State(NamedTuple):
         model[used] = self.model[used]
         return State(self.plan.copy(), self.tally.copy(), model)
 
+    def averaged(self) -> "State":
+        """A copy whose weights are the mean of all the weights so far."""
+        state = self.copy()
+        state.model[WEIGHTS] -= state.model[LAG] / self.tally["seen"]
+        return state
+
     @property
     def stop(self) -> Stop:
         return Stop(int(self.tally["stop"]))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.examples import Examples
 from ..data.inputs import as_rows, check_finite, names_of
 from ..engine.blocks import (
     Array,
@@ -23,6 +24,7 @@ from ..engine.neurons import answer
 from ..engine.state import Record, new_plan
 from ..engine.ties import precision_of
 from ..text import InputError
+from .settings import Settings
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ class Model:
     """The typed learning rate, which sets how near zero a tie is. Zero under `auto`."""
     single: bool = False
     """Whether the training data was float32, whose rounding the weights then carry."""
+
+    @classmethod
+    def of(cls, layer: Floats, examples: Examples, settings: Settings) -> "Model":
+        tie_rate = 0.0 if settings.auto else float(settings.learning_rate)
+        single = examples.dtype == np.float32
+        return cls(
+            layer, examples.classes, examples.names, examples.flat, settings.tie, tie_rate, single
+        )
 
     @property
     def width(self) -> int:

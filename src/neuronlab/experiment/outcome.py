@@ -35,6 +35,8 @@ class Outcome:
     epochs: int
     updates: int
     rows: int
+    total: float
+    """The sum of the sample weights."""
     mse: float
     errors: int | None
     """Misclassified training rows."""

@@ -8,13 +8,14 @@ import numpy as np
 
 from ..data.examples import Examples
 from ..engine import auto
-from ..engine.blocks import Floats, Order, values_of
+from ..engine.blocks import Floats, Order
 from ..engine.conditioning import Aim
 from ..engine.crew import Crew
 from ..engine.driver import Training
 from ..engine.feed import NO_ROWS, Feed, MemoryFeed
 from ..engine.frame import Frame
 from ..engine.judge import DIVERGENCE
+from ..engine.moments import Moments
 from ..engine.order import shuffled, uniform
 from ..engine.rules import RULES, Rule
 from ..engine.state import PENALTY, Record, State, new_plan
@@ -79,6 +80,14 @@ def plan_for(settings: Settings, classes: int, dtype: np.dtype[Any]) -> Record:
     )
 
 
+def mse_scale(settings: Settings, total: float, neurons: int) -> float:
+    return (0.5 if settings.half_mse else 1.0) / (total * neurons)
+
+
+def aim_for(settings: Settings, dtype: np.dtype[Any], doubt: float = 0.0) -> Aim:
+    return Aim(not settings.freeze_bias, settings.alpha, float(np.finfo(dtype).eps), doubt)
+
+
 def rule_of(settings: Settings) -> Rule:
     return RULES[str(settings.rule)]
 
@@ -90,14 +99,10 @@ class Start:
     feed: Feed
     state: State
     frame: Frame | None
+    moments: Moments | None
+    """Of the inputs, under `auto`."""
     variance: float
     """Of the regression targets."""
-
-    @property
-    def conditioning(self) -> str | None:
-        if self.frame is None:
-            return None
-        return "scaled" if self.frame.mix is None else "whitened"
 
     def training(self, crew: Crew) -> Training:
         return Training(self.feed, self.state.copy(), self.frame, crew)
@@ -106,25 +111,26 @@ class Start:
 def prepare(examples: Examples, settings: Settings, crew: Crew, start: Floats | None) -> Start:
     """Set up a run of completed `settings`, from the weights `start` if they are given."""
     feed = MemoryFeed(examples.block, _held_out(examples, settings))
-    dtype = values_of(examples.block.rows).dtype
+    dtype = examples.dtype
     chosen = start is not None or settings.weights is not None or settings.bias is not None
     if start is None:
         start = starting_weights(settings, examples.neurons, feed.width)
     plan = plan_for(settings, examples.class_count, dtype)
     plan["total"] = feed.total
     half = 0.5 if settings.half_mse else 1.0
-    plan["mse_scale"] = half / (feed.total * len(start))
+    plan["mse_scale"] = mse_scale(settings, feed.total, len(start))
     mean, variance = np.zeros(len(start)), 1.0
     if examples.classes is None:
         targets = auto.target_moments(feed, crew)
         mean, variance = targets.mean, float(targets.covariance.sum()) / len(start)
 
-    frame = None
+    frame = moments = None
     if settings.auto:
-        aim = Aim(not settings.freeze_bias, settings.alpha, float(np.finfo(dtype).eps))
+        aim, moments = aim_for(settings, dtype), auto.survey(feed, crew)
         if not chosen and aim.centred:  # conditioning centres the targets too
             start[:, -1] = mean
-        state, frame = auto.steered(plan, start, auto.condition(feed, crew, aim), feed, variance)
+        conditioning = auto.condition(feed, crew, moments, aim)
+        state, frame = auto.steered(plan, start, conditioning, feed, variance)
         state.plan["averaged"] &= not rule_of(settings).single_epoch
     else:
         state = typed(plan, start, settings)
@@ -132,7 +138,7 @@ def prepare(examples: Examples, settings: Settings, crew: Crew, start: Floats | 
         size = half * (variance + float((mean * mean).sum()) / len(start))
         first = Training(feed, state, frame, crew).mse() if chosen else size
         state.plan["ceiling"] = DIVERGENCE * max(first, size)
-    return Start(feed, state, frame, variance)
+    return Start(feed, state, frame, moments, variance)
 
 
 def typed(plan: Record, start: Floats, settings: Settings) -> State:

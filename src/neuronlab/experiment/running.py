@@ -1,16 +1,14 @@
 """Running an experiment to its end."""
 
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-
-import numpy as np
 
 from ..data.examples import Examples
 from ..data.inputs import LARGEST, check_finite
 from ..engine.auto import NotFinite
-from ..engine.blocks import Floats, values_of
+from ..engine.blocks import Floats
 from ..engine.crew import CORES, Cancelled, Crew, one_blas_thread
 from ..engine.driver import Training
 from ..engine.state import SQUARED, WRONG, WRONG_SHARE, Stop
@@ -18,7 +16,7 @@ from ..text import InputError
 from .history import History
 from .model import Model
 from .outcome import Outcome, Source
-from .planning import Start, completed, prepare
+from .planning import completed, prepare
 from .settings import Settings
 
 
@@ -58,18 +56,26 @@ def run_experiment(
     examples, settings = examples.detached(), completed(settings, examples)
     blas = one_blas_thread if settings.auto else nullcontext()
     with Crew(watch.threads) as crew, blas:
-        try:
+        with naming_broken_numbers(examples):
             start = prepare(examples, settings, crew, weights)
-        except NotFinite:
-            check_finite(examples.block.rows, examples.names, LARGEST)
-            raise InputError("errors.overflow") from None
         training = start.training(crew)
         crew.pulse = lambda: _pulse(watch, training)
         training.run()
         crew.pulse = lambda: None
         if training.state.stop == Stop.DIVERGED:
             check_finite(examples.block.rows, examples.names)
-        return _conclude(training, start, examples, settings)
+        scored = (*training.conclude(), training.weights())
+    source = Source(examples, start, examples.fingerprint())
+    return outcome_of(training, scored, examples, settings, start.variance, source)
+
+
+@contextmanager
+def naming_broken_numbers(examples: Examples) -> Iterator[None]:
+    try:
+        yield
+    except NotFinite:
+        check_finite(examples.block.rows, examples.names, LARGEST)
+        raise InputError("errors.overflow") from None
 
 
 def _pulse(watch: Watch, training: Training) -> None:
@@ -79,36 +85,37 @@ def _pulse(watch: Watch, training: Training) -> None:
         raise Cancelled
 
 
-def _conclude(training: Training, start: Start, examples: Examples, settings: Settings) -> Outcome:
+def outcome_of(
+    training: Training,
+    scored: tuple[str, Floats, Floats],
+    examples: Examples,
+    settings: Settings,
+    variance: float,
+    source: Source | None,
+) -> Outcome:
+    """`scored` says which weights were kept, the sums of their errors, and those weights."""
     plan, tally, _ = training.state
-    kept, sums = training.conclude()
+    kept, sums, weights = scored
+    frame = training.frame
     mse = float(sums[SQUARED] * plan["mse_scale"])
     if examples.classes is not None:
         score = 1 - sums[WRONG_SHARE] / plan["total"]
     else:
         plain = mse * (2 if settings.half_mse else 1)
-        score = 1 - plain / start.variance if start.variance else float(plain < 1e-20)
-    model = Model(
-        layer=training.weights(),
-        classes=examples.classes,
-        names=examples.names,
-        flat=examples.flat,
-        tie=settings.tie,
-        tie_rate=0.0 if settings.auto else float(settings.learning_rate),
-        single=values_of(examples.block.rows).dtype == np.float32,
-    )
+        score = 1 - plain / variance if variance else float(plain < 1e-20)
     return Outcome(
         settings=settings,
-        model=model,
+        model=Model.of(weights, examples, settings),
         stop=training.state.stop.name.lower(),
         epochs=int(tally["epoch"]),
         updates=int(tally["updates"]),
         rows=training.feed.count,
+        total=training.feed.total,
         mse=mse,
         errors=None if examples.classes is None else int(sums[WRONG]),
         score=float(score),
         kept=kept,
-        conditioning=start.conditioning,
+        conditioning=None if frame is None else "scaled" if frame.mix is None else "whitened",
         history=History(training.recorder, training.frame),
-        source=Source(examples, start, examples.fingerprint()),
+        source=source,
     )

@@ -1,6 +1,7 @@
 """What all charts share."""
 
 import html
+import textwrap
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -54,3 +55,20 @@ def line(x: Any, y: Any, name: str, colour: str, **more: Any) -> dict[str, Any]:
         "line": style,
         **more,
     }
+
+
+def wrapped(text: str) -> str:
+    """Plotly breaks no line by itself."""
+    return "<br>".join(textwrap.wrap(plain(text), 64))
+
+
+def side_by_side(left: Figure, right: Figure) -> Figure:
+    """One figure from two. `left` has a single pair of axes."""
+    both = {**right["layout"], "margin": left["layout"]["margin"], "height": 560}
+    both["xaxis"] = {**both["xaxis"], "domain": [0.56, 1]}
+    both["xaxis9"] = {**left["layout"]["xaxis"], "domain": [0, 0.47], "anchor": "y9"}
+    both["yaxis9"] = {**left["layout"]["yaxis"], "anchor": "x9"}
+    moved = [{**note, "x": 0.56, "xanchor": "left"} for note in both["annotations"]]
+    both["annotations"] = left["layout"]["annotations"] + moved
+    traces = [{**trace, "xaxis": "x9", "yaxis": "y9"} for trace in left["data"]]
+    return {"data": traces + right["data"], "layout": both}

@@ -24,6 +24,9 @@ class InputError(NeuronlabError):
 class DivergenceError(NeuronlabError):
     """The weights ran away."""
 
+    run: Any = None
+    """The run that diverged, which is worth looking at."""
+
     @property
     def epoch(self) -> int | None:
         return self.message.facts.get("epoch")

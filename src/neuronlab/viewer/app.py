@@ -66,7 +66,7 @@ def build_app(opened: Table) -> FastAPI:
         Settings.checked(**asked.settings)
         run = train(table, **with_preset(table, asked.settings)[0])
         return {
-            **run.to_dict(),
+            **run.to_dict(asked.language),
             "outputs": run.outputs,
             "summary": [line.text(asked.language) for line in closing_lines(run)],
             "frames": {

@@ -47,7 +47,7 @@ async function start(sameSeed) {
   if (!reply) return;
   run = reply;
   $("seed").value = typed.seed = String(run.seed);
-  fill($("summary"), run.summary.map((line) => h("p", {}, line)));
+  fill($("summary"), [...run.summary, run.diagnosis.message].map((line) => h("p", {}, line)));
   showCurves();
   const [began, count] = [performance.now(), run.frames.layers.length];
   (function play() {

@@ -1,0 +1,104 @@
+"""Many runs of one experiment: rules × rates × seeds."""
+
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from typing import Any
+
+from ..engine.crew import CORES, Crew
+from ..experiment.cells import Cell, Trial
+from ..experiment.kinds import Whole, split_list
+from ..experiment.planning import completed
+from ..experiment.running import Watch, run_experiment
+from ..experiment.settings import Settings, read
+from ..figures.sweep import sweep_figure
+from ..text import InputError
+from .run import as_plotly
+from .training import examples_of
+
+MOST_RUNS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Sweep:
+    cells: list[Cell]
+    """One for each rule and rate."""
+
+    def plot(self, language: str = "en") -> Any:
+        """Epochs to stop, and the share that diverged, against the rate: a Plotly figure."""
+        return as_plotly(sweep_figure(self.cells, language))
+
+    def table(self) -> list[dict[str, Any]]:
+        """A line for each cell. `pandas.DataFrame` and `polars.DataFrame` both take it."""
+        return [cell.summary() for cell in self.cells]
+
+
+def sweep(
+    X: Any,
+    y: Any = None,
+    *,
+    rules: str | Iterable[str] | None = None,
+    rates: str | Iterable[float | str] | None = None,
+    seeds: int | Iterable[int] = 20,
+    sample_weight: Any = None,
+    progress: Callable[[float, float], None] | None = None,
+    cancel: threading.Event | None = None,
+    threads: int = CORES,
+    **settings: Any,
+) -> Sweep:
+    """Train each rule at each rate on each seed, on all cores.
+
+    A number of `seeds` means 1, 2, 3 and so on. The other settings are those of `train`.
+
+    >>> from neuronlab import dataset
+    >>> found = sweep(dataset("oblique"), rules="adaline", rates=[0.01, 0.05], min_error=0.17)
+    >>> [line["diverged"] for line in found.table()]
+    [0.0, 1.0]
+    """
+    base = Settings.checked(**settings)
+    rules = [read("rule", rule) for rule in _listed(rules)] or [base.rule]
+    rates = [read("learning_rate", rate) for rate in _listed(rates)] or [base.learning_rate]
+    if isinstance(seeds, str) or not isinstance(seeds, Iterable):
+        first = 1 if base.seed is None else base.seed
+        seeds = range(first, first + read("seeds", seeds, Whole(1, MOST_RUNS)))
+    seeds = [read("seed", seed) for seed in islice(seeds, MOST_RUNS + 1)]
+    count = len(rules) * len(rates) * len(seeds)
+    if not 0 < count <= MOST_RUNS:
+        raise InputError("errors.sweep_size", count=count, most=MOST_RUNS)
+    examples = examples_of(X, y, sample_weight, replace(base, rule=rules[0]))
+    grid = [
+        completed(replace(base, rule=rule, learning_rate=rate), examples)
+        for rule, rate in product(rules, rates)
+    ]
+    stop = cancel or threading.Event()
+
+    def trial(settings: Settings) -> Trial:
+        run = run_experiment(examples, settings, Watch(cancel=stop, threads=1))
+        return Trial(run.seed, run.epochs, run.stop, run.mse, run.score)
+
+    trials: list[Trial] = []
+    with Crew(threads, most=threads) as crew:
+        try:
+            for done in crew.map(trial, (replace(cell, seed=s) for cell in grid for s in seeds)):
+                if stop.is_set():
+                    break
+                trials.append(done)
+                if progress:
+                    progress(len(trials), count)
+        except BaseException:
+            stop.set()  # the runs under way on other threads must end too
+            raise
+    starts = range(0, len(trials), len(seeds))
+    return Sweep(
+        [
+            Cell(str(cell.rule), cell.learning_rate, trials[start : start + len(seeds)])
+            for cell, start in zip(grid, starts, strict=False)
+        ]
+    )
+
+
+def _listed(given: Any) -> list[Any]:
+    if isinstance(given, str):
+        return split_list(given)
+    return [] if given is None else list(given) if isinstance(given, Iterable) else [given]

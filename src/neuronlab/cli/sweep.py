@@ -1,0 +1,65 @@
+"""`neuronlab sweep`"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..text import say
+from .options import Data, Ignore, Json, Language, Target, command
+from .terminal import notify, print_table, progress_bar
+
+
+@command
+def sweep(
+    data: Data,
+    target: Target = None,
+    ignore: Ignore = None,
+    rules: Annotated[
+        str | None, typer.Option(metavar="RULE,RULE", help="Rules to compare.")
+    ] = None,
+    rates: Annotated[str | None, typer.Option(metavar="N,N", help="Rates to compare.")] = None,
+    seeds: Annotated[str, typer.Option(metavar="N", help="How many seeds for each.")] = "20",
+    chart: Annotated[Path | None, typer.Option(help="Write the chart to this HTML page.")] = None,
+    as_json: Json = False,
+    lang: Language = "en",
+    **settings: Any,
+) -> None:
+    """Train rules x rates x seeds, and compare the epochs they take."""
+    from ..api import sources, sweeping
+
+    table = sources.open_data(data, target=target, ignore=ignore)
+    settings, notices = sources.with_preset(table, settings)
+    notify(notices, lang)
+    with progress_bar() as progress:
+        grid: dict[str, Any] = {"rules": rules, "rates": rates, "seeds": seeds}
+        found = sweeping.sweep(table, progress=progress, **grid, **settings)
+    if chart:
+        found.plot(lang).write_html(chart)
+    if as_json:
+        print(json.dumps({"cells": found.table()}))
+        return
+    header = [say(f"run.sweep_{name}", lang) for name in _COLUMNS]
+    print_table([header, *(_line(cell, lang) for cell in found.table())], lang, digits=4)
+
+
+_COLUMNS = ("rule", "rate", "epochs", "quartiles", "range", "unfinished", "diverged", "mse")
+
+
+def _line(cell: dict[str, Any], lang: str) -> list[Any]:
+    def between(low: str, high: str) -> str:
+        return say("run.between", lang, low=round(cell[low]), high=round(cell[high]))
+
+    shares = [say("run.share", lang, share=cell[name]) for name in ("unfinished", "diverged")]
+    if cell["mse"] is None:
+        return [cell["rule"], cell["learning_rate"], "-", "-", "-", *shares, "-"]
+    spread = between("epochs_q1", "epochs_q3"), between("epochs_min", "epochs_max")
+    return [
+        cell["rule"],
+        cell["learning_rate"],
+        cell["epochs_median"],
+        *spread,
+        *shares,
+        cell["mse"],
+    ]

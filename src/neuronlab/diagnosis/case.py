@@ -1,0 +1,43 @@
+"""A run under examination, with what several checks need of it."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from ..data.examples import Examples
+from ..engine.crew import Cancelled
+from ..engine.feed import MemoryFeed
+from ..experiment.outcome import Outcome
+from ..experiment.running import Progress, Watch, run_experiment
+from .curvature import Curvature
+
+TRIAL_WORK = 2e8
+"""A suggestion is tried before it is made, if trying takes fewer multiplications than this."""
+
+
+@dataclass
+class Case:
+    run: Outcome
+    examples: Examples
+    feed: MemoryFeed
+    deadline: float
+
+    @cached_property
+    def curvature(self) -> Curvature:
+        return Curvature(self.examples, self.feed, self.run.settings)
+
+    def affords(self, epochs: float) -> bool:
+        return epochs * self.feed.count * (self.feed.cells + 16) * len(self.run.bias) <= TRIAL_WORK
+
+    def trial(self, **change: Any) -> Outcome | None:
+        """The same experiment with some settings changed; `None` if the time runs out."""
+
+        def stop_when_late(progress: Progress) -> None:
+            if time.monotonic() > self.deadline:
+                raise Cancelled
+
+        run = run_experiment(
+            self.examples, replace(self.run.settings, **change), Watch(stop_when_late)
+        )
+        return None if run.stop == "cancelled" else run

@@ -1,0 +1,110 @@
+"""Findings about classes: can they be separated, and if so why are they not?"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+from ..engine.order import uniform
+from ..experiment.model import Model
+from . import margin
+from .case import Case
+from .separability import Inseparable, OutOfReach, Problem, can_do_with_bias, separating_line
+from .verdict import Diagnosis
+
+PERCEPTRON = {"rule": "perceptron", "learning_rate": "auto"}
+
+
+def examine_classes(case: Case, found: Diagnosis) -> None:
+    run = case.run
+    problems = [_problem(case, neuron) for neuron in range(len(run.bias))]
+    # Weights that ran away are no guide to the rows that matter.
+    guesses = np.zeros_like(run.model.layer) if run.stop == "diverged" else run.model.layer
+    lines, failing = [], []
+    for name, problem, guess in zip(run.outputs, problems, guesses, strict=True):
+        try:
+            lines.append(separating_line(problem(), guess))
+        except Inseparable as proof:
+            failing.append(name)
+            if found.witness is None or len(proof.witness) < len(found.witness):
+                found.witness, proven = sorted(proof.witness.tolist()), name
+        except OutOfReach:
+            continue
+
+    if found.witness is not None:
+        found.separable = False
+        rows = case.examples.row_numbers(found.witness)
+        kind = "not_separable" if len(problems) == 1 else "classes_not_separable"
+        found.add(kind, classes=failing, proven=proven, rows=rows, count=len(rows))
+        if len(lines) + len(failing) < len(problems):
+            found.add("classes_left_out", count=len(problems) - len(lines) - len(failing))
+        _contradictions(case, found)
+    elif len(lines) < len(problems):
+        found.add("separability_unknown")
+        _contradictions(case, found)
+    else:
+        found.separable = True
+        with suppress(OutOfReach):
+            pairs = list(zip(problems, lines, strict=True))
+            found.margin = min(margin.margin(problem(), line) for problem, line in pairs)
+            longest = float(case.curvature.squared_norms[case.feed.rows].max()) + 1
+            found.update_bound = sum(margin.update_bound(p(), line, longest) for p, line in pairs)
+        if found.update_bound is None:
+            found.add("separable_no_margin")
+        else:
+            kind = "separable" if len(problems) == 1 else "classes_separable"
+            found.add(kind, margin=found.margin, bound=found.update_bound)
+        if run.errors and run.stop != "diverged":
+            _why_still_wrong(case, found, problems)
+
+
+def _problem(case: Case, neuron: int) -> Callable[[], Problem]:
+    """Made when needed, so that many classes do not each hold a number for every row."""
+    rows, own = case.feed.rows, 1 if len(case.run.bias) == 1 else neuron
+    labels = case.examples.block.targets[:, 0]
+    return lambda: Problem(
+        case.examples, rows, np.where(labels[rows] == own, 1.0, -1.0), case.deadline
+    )
+
+
+def _why_still_wrong(case: Case, found: Diagnosis, problems: list[Callable[[], Problem]]) -> None:
+    run, settings = case.run, case.run.settings
+    if settings.freeze_bias:
+        with suppress(OutOfReach):
+            for problem, line in zip(problems, run.model.layer, strict=True):
+                if not can_do_with_bias(problem(), line, line[-1], settings.tie):
+                    found.add("frozen_bias", {"freeze_bias": False}, threshold=-line[-1])
+                    return
+    if run.rule == "hebb-plain":
+        found.add("plain_hebb", {"rule": "perceptron"}, errors=run.errors)
+    elif run.threshold_rule:
+        _unfinished(case, found)
+    elif run.stop == "min_error" or run.mse <= 1.05 * (found.mse_floor or 0):
+        found.add("low_mse", PERCEPTRON, errors=run.errors, mse=run.mse)
+
+
+def _unfinished(case: Case, found: Diagnosis) -> None:
+    settings = case.run.settings
+    if settings.alpha or settings.early_stopping:
+        found.add("held_back", {"alpha": 0.0, "early_stopping": False})
+        return
+    epochs = min(10**9, max(1000, 10 * settings.max_epochs))
+    trial = case.trial(max_epochs=epochs) if case.affords(epochs) else None
+    if settings.auto or (trial and not trial.errors):
+        found.add("unfinished", {"max_epochs": epochs}, epochs=epochs)
+    else:
+        found.add("unfinished_typed", {"learning_rate": "auto", "max_epochs": epochs})
+
+
+def _contradictions(case: Case, found: Diagnosis) -> None:
+    """Identical inputs with different labels. A random projection brings equal rows together."""
+    examples, rows = case.examples, case.feed.rows
+    probe = Model(uniform(0, examples.width + 1)[None], None, None)
+    marks = probe.answers(examples.block.rows)[0][rows, 0]
+    ranked = np.argsort(marks)
+    rows, labels = rows[ranked], examples.block.targets[rows[ranked], 0]
+    for at in np.flatnonzero((np.diff(marks[ranked]) == 0) & (np.diff(labels) != 0))[:100]:
+        pair = np.sort(rows[at : at + 2])
+        if np.array_equal(*examples.dense(pair)):
+            found.add("contradiction", rows=examples.row_numbers(pair.tolist()))
+            return

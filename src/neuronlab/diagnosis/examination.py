@@ -1,0 +1,58 @@
+"""Putting a run through every check that applies to it."""
+
+import time
+
+import numpy as np
+
+from ..data.examples import Examples
+from ..engine.feed import MemoryFeed
+from ..experiment.outcome import Outcome
+from ..text import DivergenceError
+from .case import Case
+from .classes import examine_classes
+from .descent import Descent
+from .verdict import Diagnosis
+
+SECONDS = 5.0
+"""The time that the checks may take, besides a few passes over the data."""
+UNEVEN = 100
+"""Inputs are badly scaled when one is this many times larger than the spread of another."""
+
+
+def diagnose(run: Outcome, seconds: float = SECONDS) -> Diagnosis:
+    source = run.checked_source()
+    assert isinstance(source.start.feed, MemoryFeed)
+    case = Case(run, source.examples, source.start.feed, time.monotonic() + seconds)
+    found = Diagnosis()
+    with np.errstate(all="ignore"):  # the weights under study may have run away
+        if not run.threshold_rule:
+            Descent(case, found).examine()
+        if run.classes is not None:
+            examine_classes(case, found)
+        if found.suggestion and not run.settings.auto:
+            _scaling(case, found)
+    return found
+
+
+def _scaling(case: Case, found: Diagnosis) -> None:
+    ratio, large, size, small, spread = case.curvature.imbalance()
+    if ratio > UNEVEN:
+        names = case.run.inputs
+        found.add("scaling", large=names[large], size=size, small=names[small], spread=spread)
+
+
+def divergence(run: Outcome, batch: Examples | None = None) -> DivergenceError:
+    """The error for a run that diverged, on its own data or on the `batch` it was last given."""
+    if batch is None:
+        source = run.checked_source()
+        batch, feed = source.examples, source.start.feed
+    else:
+        feed = MemoryFeed(batch.block)
+    assert isinstance(feed, MemoryFeed)
+    case = Case(run, batch, feed, time.monotonic() + SECONDS)
+    if run.threshold_rule or run.settings.auto:
+        return DivergenceError("errors.overflowed", epoch=run.epochs)
+    with np.errstate(all="ignore"):
+        rate = Descent(case, Diagnosis()).working_rate()
+    given = run.settings.learning_rate
+    return DivergenceError("errors.diverged", epoch=run.epochs, given=given, rate=rate)

@@ -1,0 +1,111 @@
+"""What every estimator shares: parameters become `Settings`, and fitting gives a `Run`."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import validate_data
+
+from ..api.run import Run
+from ..api.training import run_checked
+from ..data.examples import Examples
+from ..data.inputs import as_rows
+from ..engine.blocks import Floats, Rows, shape_of
+from ..experiment.online import Online
+from ..experiment.planning import completed
+from ..experiment.running import Watch
+from ..experiment.settings import KINDS, Settings, read
+from ..text import InputError, say
+
+
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    _rule: ClassVar[str]
+    random_state: Any
+    run_: Run
+
+    def _given(self) -> dict[str, Any]:
+        """The parameters, under the names of `Settings`."""
+        given = {name: value for name, value in vars(self).items() if name in KINDS}
+        seed = self.random_state
+        if seed is None or isinstance(seed, np.random.RandomState):
+            seed = check_random_state(seed).randint(1_000_000)
+        elif isinstance(seed, np.random.Generator):
+            seed = seed.integers(1_000_000)
+        frozen = not read("freeze_bias", getattr(self, "fit_intercept", True))
+        return given | {"rule": self._rule, "seed": seed, "freeze_bias": frozen}
+
+    def _fit(self, examples: Examples, **more: Any) -> Self:
+        settings = Settings.checked(**self._given() | more)
+        weights: Floats | None = None
+        warm = getattr(self, "warm_start", False) and self.__sklearn_is_fitted__()
+        if warm and settings.weights is None and settings.bias is None:
+            weights = self._continued(examples).model.layer.copy()
+        run = run_checked(examples, settings, Watch(), weights)
+        if run.stop == "diverged":
+            raise run.divergence()
+        # A pickled run leaves its data behind, but `partial_fit` must still know its spread.
+        self._moments = run.source.start.moments if run.source else None
+        self._online: Online | None = None
+        return self._adopt(run, examples)
+
+    def _partial_fit(self, batch: Examples) -> Self:
+        earlier = self._continued(batch) if self.__sklearn_is_fitted__() else None
+        online = getattr(self, "_online", None)
+        if online is None:
+            settings = completed(Settings.checked(**self._given()), batch)
+            online = Online(batch, settings, earlier, getattr(self, "_moments", None))
+        run = Run(**vars(online.learn(batch)))
+        if run.stop == "diverged":
+            self._online = None
+            raise run.divergence(batch)
+        self._online = online
+        return self._adopt(run, batch)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in KINDS or name in ("fit_intercept", "plain", "random_state"):
+            self.__dict__.pop("_online", None)  # so that the next `partial_fit` takes up the change
+        super().__setattr__(name, value)
+
+    def _continued(self, examples: Examples) -> Run:
+        """The run so far, if these examples can go on from it."""
+        run = self.run_
+        if examples.width != run.model.width:
+            raise self._wrong_width(examples.width)
+        same = np.array_equal(np.asarray(examples.classes), np.asarray(run.classes))
+        if not same or examples.neurons != len(run.outputs):
+            raise InputError("errors.cannot_continue", outputs=run.outputs)
+        return run
+
+    def _adopt(self, run: Run, examples: Examples) -> Self:
+        self.run_, self.n_iter_, self.n_features_in_ = run, run.epochs, examples.width
+        self.__dict__.pop("feature_names_in_", None)
+        if examples.names:
+            self.feature_names_in_ = np.array(examples.names, dtype=object)
+        if examples.classes is not None:
+            self.classes_ = examples.classes
+        return self
+
+    def _rows(self, X: Any) -> Rows:
+        """`X`, checked against what the estimator was fitted on."""
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(say("errors.not_fitted", name=type(self).__name__))
+        if hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
+            validate_data(self, X, reset=False, skip_check_array=True)
+        rows = as_rows(X)
+        if shape_of(rows)[1] != self.n_features_in_:
+            raise self._wrong_width(shape_of(rows)[1])
+        return rows
+
+    def _wrong_width(self, width: int) -> InputError:
+        name = type(self).__name__
+        return InputError("errors.features", given=width, name=name, expected=self.n_features_in_)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "run_" in vars(self)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags

@@ -1,0 +1,142 @@
+"""The examples, and where the model draws the line between them."""
+
+from typing import Any
+
+import numpy as np
+
+from ..engine.blocks import Floats, frozen
+from ..experiment.model import Model
+from ..experiment.outcome import Outcome
+from ..text import Message, say
+from .scene import Scene, extent, scene_of
+from .style import COLOURS, GREY, SHAPES, Figure, axis, layout, numbers, plain, wrapped
+
+GRID = 90
+MOST_REGIONS = 12
+Trace = dict[str, Any]
+
+
+def boundary(run: Outcome, language: str = "en") -> Figure:
+    examples = run.checked_source().examples
+    scene = scene_of(examples, run.model)
+    ranges = [extent(column) for column in scene.points.T]
+    notes = list(scene.notes)
+    if run.classes is None:
+        traces = [_points(scene.points, say("figures.examples", language), 0)]
+        traces += _fitted(run, scene, ranges[0], language)
+    else:
+        labels = examples.block.targets[scene.rows, 0]
+        wrong = run.model.answers(frozen(examples.dense(scene.rows)))[1] != labels
+        traces = _regions(run, scene, ranges, language) if run.weights.any() else []
+        traces += [_points(scene.points[labels == k], c, k) for k, c in enumerate(run.classes)]
+        if wrong.any():
+            ring = {"symbol": "circle-open", "size": 15, "color": COLOURS[7]}
+            traces.append(
+                {**_points(scene.points[wrong], say("figures.errors", language), 0), "marker": ring}
+            )
+        if not run.weights.any():
+            notes.append(Message("page.no_boundary"))
+    x, y = (plain(name if isinstance(name, str) else name.text(language)) for name in scene.axes)
+    ticks = {}
+    if scene.kind == "strip" and run.classes is not None:
+        ticks = {
+            "tickvals": list(range(len(run.classes))),
+            "ticktext": list(map(plain, run.classes)),
+        }
+    caption = wrapped(" ".join(note.text(language) for note in notes))
+    place = {
+        "xref": "paper",
+        "yref": "paper",
+        "x": 0,
+        "y": 1,
+        "xanchor": "left",
+        "yanchor": "bottom",
+    }
+    figure = layout(
+        language,
+        xaxis=axis(x, range=ranges[0]),
+        yaxis=axis(y, range=ranges[1], **ticks),
+        annotations=[{**place, "text": caption, "showarrow": False, "align": "left"}]
+        if notes
+        else [],
+    )
+    figure["margin"]["t"] += 16 * caption.count("<br>")
+    return {"data": traces, "layout": figure}
+
+
+def _points(points: Floats, name: object, k: int) -> Trace:
+    marker = {"color": COLOURS[k % len(COLOURS)], "symbol": SHAPES[k % len(SHAPES)], "size": 8}
+    x, y = map(numbers, points.T)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "name": plain(name),
+        "marker": marker,
+    }
+
+
+def _path(x: Any, y: Any, name: str) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": numbers(x),
+        "y": numbers(y),
+        "name": name,
+        "line": {"color": GREY},
+    }
+
+
+def _fitted(run: Outcome, scene: Scene, span: tuple[float, float], language: str) -> list[Trace]:
+    x = np.linspace(*span, 200)
+    if scene.kind == "curve":
+        return [
+            _path(x, run.model.answers(x[:, None])[0][:, 0], say("figures.prediction", language))
+        ]
+    return [_path(span, span, say("figures.perfect", language))] if scene.kind == "fit" else []
+
+
+def _regions(
+    run: Outcome, scene: Scene, ranges: list[tuple[float, float]], language: str
+) -> list[Trace]:
+    model = run.model
+    if scene.kind == "projection":
+        if scene.flat is None:
+            return []
+        model = Model(scene.flat, run.classes, None)
+    x, y = (np.linspace(*span, GRID) for span in ranges)
+    grid = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)[:, : model.width]
+    activations = model.answers(np.ascontiguousarray(grid))[0]
+    if activations.shape[1] == 1:
+        activations = np.c_[-activations, activations]
+    traces = []
+    for k in range(activations.shape[1] if activations.shape[1] <= MOST_REGIONS else 0):
+        lead = activations[:, k] - np.delete(activations, k, axis=1).max(axis=1)
+        traces.append(
+            {
+                "type": "contour",
+                "x": numbers(x),
+                "y": numbers(y),
+                "z": numbers((lead / (np.abs(lead).max() or 1)).round(5).reshape(GRID, GRID)),
+                "contours": {"type": "constraint", "operation": "<", "value": 0},
+                "fillcolor": COLOURS[k % len(COLOURS)],
+                "opacity": 0.16,
+                "line": {"width": 0},
+                "hoverinfo": "skip",
+                "showlegend": False,
+            }
+        )
+    if len(model.layer) == 1:
+        w1, w2 = [*model.layer[0, :-1], 0.0][:2]
+        ends = _line(w1, w2, model.layer[0, -1], ranges)
+        traces.append(_path(*ends, say("figures.boundary", language)))
+    return traces
+
+
+def _line(w1: float, w2: float, b: float, ranges: list[tuple[float, float]]) -> tuple[Any, Any]:
+    """The ends of `w1 x + w2 y + b = 0`. A steep line is solved for x, so it may be vertical."""
+    x, y = np.array(ranges)
+    if abs(w2) * np.ptp(y) >= abs(w1) * np.ptp(x):
+        return x, -(w1 * x + b) / w2
+    return -(w2 * y + b) / w1, y

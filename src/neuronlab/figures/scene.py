@@ -1,0 +1,101 @@
+"""Laying examples out on a plane, for the boundary chart and for the viewer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.examples import Examples
+from ..engine.blocks import Array, Floats, frozen
+from ..experiment.model import Model
+from ..text import Message
+
+MOST_POINTS = 2000
+MOST_CELLS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Scene:
+    kind: str
+    """`plane` (two inputs), `strip` (one), `curve` (regression on one), `fit` or `projection`."""
+    rows: Array
+    """The examples that are drawn."""
+    points: Floats
+    axes: tuple[Message | str, Message | str]
+    notes: list[Message]
+    """What the picture is, when it is not simply the data."""
+    flat: Floats | None = None
+    """In a projection, neurons on the plane's own coordinates that decide exactly as the model."""
+
+
+def sample(examples: Examples) -> Array:
+    """All the rows, or an even sample of them that leaves out no class."""
+    most = max(20, min(MOST_POINTS, MOST_CELLS // examples.width))
+    if examples.count <= most:
+        return np.arange(examples.count)
+    rows = np.linspace(0, examples.count - 1, most).astype(int)
+    if examples.classes is None:
+        return rows
+    return np.union1d(rows, np.unique(examples.block.targets[:, 0], return_index=True)[1])
+
+
+def scene_of(examples: Examples, model: Model | None) -> Scene:
+    rows = sample(examples)
+    X, target = examples.dense(rows), examples.block.targets[rows, 0]
+    names = examples.names or [f"x{j + 1}" for j in range(examples.width)]
+    notes = []
+    axes: tuple[Message | str, Message | str]
+    if len(rows) < examples.count:
+        notes.append(Message("figures.sample", shown=len(rows), count=examples.count))
+    if examples.width == 1:
+        regression = examples.classes is None
+        axes = names[0], Message("figures.target" if regression else "figures.class")
+        return Scene("curve" if regression else "strip", rows, np.c_[X, target], axes, notes)
+    if examples.width == 2 and examples.classes is not None:
+        return Scene("plane", rows, X, (names[0], names[1]), notes)
+
+    activations = model.answers(frozen(X))[0] if model else np.zeros((len(X), 1))
+    if not 0 < np.ptp(activations, axis=0).max() < 1e150:
+        notes.append(Message("figures.main_axes", count=examples.width))
+        axes = Message("figures.main_axis", rank=1), Message("figures.main_axis", rank=2)
+        return Scene("projection", rows, _main_axes(_standard(X))[0], axes, notes)
+    if examples.classes is None:
+        notes.append(Message("figures.fit", count=examples.width))
+        axes = Message("figures.prediction"), Message("figures.target")
+        return Scene("fit", rows, np.c_[activations[:, 0], target], axes, notes)
+    return _projection(X, activations, rows, notes)
+
+
+def _projection(X: Floats, activations: Floats, rows: Array, notes: list[Message]) -> Scene:
+    """Drawn from the activations, so that the picture shows what the whole model sees."""
+    if activations.shape[1] == 1:
+        seen, inputs = _standard(activations), _standard(X)
+        unseen = inputs - seen @ (seen.T @ inputs) / len(X)
+        notes.append(Message("figures.by_activation", count=X.shape[1]))
+        axes = Message("figures.activation"), Message("figures.the_rest")
+        points = np.c_[activations, _main_axes(unseen)[0][:, 0]]
+        return Scene("projection", rows, points, axes, notes, np.array([[1.0, 0.0, 0.0]]))
+    # Only the differences between activations decide, and those of three classes fit in a plane.
+    leads = activations - activations.mean(axis=1, keepdims=True)
+    points, directions = _main_axes(leads - leads.mean(axis=0))
+    exact = leads.shape[1] == 3
+    notes.append(Message("figures.by_three" if exact else "figures.by_many", count=X.shape[1]))
+    axes = Message("figures.main_axis", rank=1), Message("figures.main_axis", rank=2)
+    flat = np.c_[directions.T, leads.mean(axis=0)] if exact else None
+    return Scene("projection", rows, points, axes, notes, flat)
+
+
+def _standard(values: Floats) -> Floats:
+    spread = values.std(axis=0)
+    return np.asarray((values - values.mean(axis=0)) / np.where(spread > 0, spread, 1))
+
+
+def _main_axes(centred: Floats) -> tuple[Floats, Floats]:
+    """The coordinates along the two directions of most spread, and those directions."""
+    directions = np.linalg.svd(centred, full_matrices=False)[2][:2]
+    directions = np.pad(directions, ((0, 2 - len(directions)), (0, 0)))
+    return centred @ directions.T, directions
+
+
+def extent(values: Floats) -> tuple[float, float]:
+    room = 0.1 * (float(np.ptp(values)) or 1.0)
+    return float(values.min()) - room, float(values.max()) + room
