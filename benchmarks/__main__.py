@@ -7,13 +7,14 @@ from importlib import import_module
 from pathlib import Path
 
 DOCS = Path(__file__).parent.parent / "docs"
-SUITES = ["train"]
+SUITES = ["train", "tables", "defaults"]
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"some of {', '.join(SUITES)}; by default all")
     parser.add_argument("--seed", type=int, default=0, help="draws the data and the shapes")
+    parser.add_argument("--data", type=Path, help="the folder of public files for defaults")
     parser.add_argument("--dry", action="store_true", help="print, and leave the docs alone")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # peers warn when told to stop at a given epoch

@@ -11,10 +11,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api.evaluation import evaluate as evaluate
+    from .api.loading import load as load
     from .api.run import Run as Run
     from .api.sweeping import sweep as sweep
     from .api.training import train as train
     from .data.builtin import dataset as dataset
+    from .data.reading import read_table as read_table
     from .estimators import AdalineClassifier as AdalineClassifier
     from .estimators import AdalineRegressor as AdalineRegressor
     from .estimators import GradientDescentClassifier as GradientDescentClassifier
@@ -36,6 +39,9 @@ _HOMES = {
     "InputError": "text",
     "Run": "api.run",
     "dataset": "data.builtin",
+    "evaluate": "api.evaluation",
+    "load": "api.loading",
+    "read_table": "data.reading",
     "sweep": "api.sweeping",
     "train": "api.training",
 }

@@ -85,8 +85,8 @@ def test_out_of_time_is_unknown_not_a_guess():
 
 def test_identical_inputs_with_different_labels():
     run = train([[0, 1], [3, 4], [5, 5], [3, 4]], [0, 0, 1, 1])
-    assert "Rows 2, 4 have identical inputs" in run.diagnosis.message
-    assert "Les lignes 2, 4" in run.diagnosis.text("fr")
+    assert "identical inputs and different labels (rows 2, 4)" in run.diagnosis.message
+    assert "(lignes 2, 4)" in run.diagnosis.text("fr")
 
 
 def test_a_frozen_bias_is_blamed_only_when_it_is_to_blame():

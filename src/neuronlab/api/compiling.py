@@ -26,5 +26,5 @@ compile_listeners.append(announce_compiling)
 def warm_up() -> None:
     """Load, or compile, all that single neurons need on dense float64 rows."""
     X, y = dataset("and")
-    run_experiment(Examples.checked(X, y), Settings(), Watch()).predict(X)
+    run_experiment(Examples.checked(X, y), Settings(), Watch()).model.predict(X)
     shuffled(np.arange(2, dtype=np.uint32), 0, 1)

@@ -1,22 +1,32 @@
 """What training gives."""
 
+import logging
 import math
 from functools import cached_property
 from html import escape
 from typing import Any
 
+import numpy as np
+
 from ..data.examples import Examples
+from ..data.table import Table
+from ..data.targets import as_labels
 from ..diagnosis.examination import SECONDS, diagnose, divergence
 from ..diagnosis.summary import closing_lines
 from ..diagnosis.verdict import Diagnosis
+from ..engine.blocks import Array
 from ..experiment.kinds import Choice
 from ..experiment.outcome import Outcome
+from ..experiment.scores import HeldOut
 from ..experiment.settings import read
 from ..figures.boundary import boundary
 from ..figures.curves import PANELS, curves
 from ..figures.style import Figure, side_by_side
 from ..figures.weights import weight_table
-from ..text import DivergenceError, number
+from ..storage.writing import PathLike, write_text
+from ..text import DivergenceError, InputError, number
+from .new_rows import matcher_for, needs_preparing, raw_parts
+from .report import report
 
 
 class Run(Outcome):
@@ -47,6 +57,62 @@ class Run(Outcome):
             figure = side_by_side(boundary(self, language), figure)
         return as_plotly(figure)
 
+    def predict(self, X: Any) -> Array:
+        """Labels in their own type, or numbers for regression.
+
+        `X` is an array of inputs; or a file, table or frame, prepared as the training file was.
+        """
+        if not needs_preparing(self, X):
+            return self.model.predict(X.X if isinstance(X, Table) else X)
+        matcher = matcher_for(self)
+        found = [self.model.predict(matcher.inputs(part)) for part in raw_parts(matcher, X)]
+        for notice in matcher.notices:
+            logging.getLogger("neuronlab").warning(notice)
+        return np.concatenate(found)
+
+    def test(self, data: Any) -> HeldOut:
+        """The scores on a file, table or frame that has the target too, or on a pair `(X, y)`."""
+        matcher = matcher_for(self) if needs_preparing(self, data) else None
+        if matcher:
+            pairs = (matcher.examples(part, self.classes) for part in raw_parts(matcher, data))
+        targets, predictions = [], []
+        for X, y in pairs if matcher else [data]:
+            targets.append(as_labels(y))
+            predictions.append(self.predict(X))
+            if targets[-1].size != predictions[-1].size:
+                raise InputError("errors.lengths", rows=len(predictions[-1]), targets=len(y))
+        found = np.concatenate(predictions)
+        notices = matcher.notices if matcher else []
+        wanted = np.concatenate(targets).reshape(found.shape)
+        return HeldOut("test", wanted, found, self.classes is not None, notices=notices)
+
+    def save(self, path: PathLike) -> None:
+        """Write the model, its column preparation and its experiment, for `neuronlab.load`."""
+        write_text(path, self.to_json(), self._input_files())
+
+    def to_json(self) -> str:
+        """The content of a model file."""
+        from ..storage.documents import MODEL_VERSION, dumps
+        from ..storage.runs import run_to_document
+
+        return dumps("model", MODEL_VERSION, run_to_document(self))
+
+    def report(self, path: PathLike, language: str = "en") -> None:
+        """Write one self-contained HTML page about the run."""
+        write_text(path, self.to_html(language), self._input_files())
+
+    def to_html(self, language: str = "en") -> str:
+        """The content of a report."""
+        return report(self, self.diagnosis if self._diagnosable else None, language)
+
+    def _input_files(self) -> list[Any]:
+        from_file = self.origin and self.origin.preparation and self.origin.source
+        return [from_file, self.evaluation.get("test")]
+
+    @property
+    def _diagnosable(self) -> bool:
+        return self.source is not None and self.stop != "cancelled"
+
     def summary(self, language: str = "en") -> str:
         """Why the run stopped and how well it did, in words."""
         return "\n".join(line.text(language) for line in closing_lines(self))
@@ -71,9 +137,8 @@ class Run(Outcome):
             "score": finite(self.score),
             "kept": self.kept,
             "conditioning": self.conditioning,
-            "diagnosis": self.diagnosis.to_dict(language)
-            if self.source and self.stop != "cancelled"
-            else None,
+            "diagnosis": self.diagnosis.to_dict(language) if self._diagnosable else None,
+            **({"held_out": self.held_out.to_dict()} if self.held_out else {}),
             "settings": vars(self.settings),
         }
 

@@ -1,22 +1,35 @@
 """What the command line and the viewer call DATA: a file, or a built-in data set."""
 
-from pathlib import Path
+import os
 from typing import Any
 
 from ..data.builtin import NAMES, dataset
+from ..data.origin import Reading
 from ..data.table import Table
 from ..experiment.settings import Settings
 from ..text import InputError, Message
+from .training import wants_classes
 
 
-def open_data(name: str, **reading: Any) -> Table:
-    if name.strip().lower() in NAMES and not Path(name).is_file():
-        return dataset(name)
-    if not Path(name).exists():
+def built_in(name: str) -> Table | None:
+    """The built-in set of that name, unless a file has it too."""
+    if name == "-" or os.path.exists(name):  # noqa: PTH110 (`Path` raises on a name that is too long)
+        return None
+    if name.strip().lower() not in NAMES:
         raise InputError("errors.no_such_data", name=name)
-    from ..data.reading import read_table  # Polars takes a moment to load
+    return dataset(name)
 
-    return read_table(Path(name), **reading)
+
+def open_data(name: str, reading: dict[str, Any], settings: dict[str, Any]) -> Table:
+    checked, options = Settings.checked(**settings), Reading.checked(**reading)
+    table = built_in(name)
+    if table is None:
+        from ..data.reading import table_of  # Polars takes a moment to load
+
+        return table_of(name, options, checked.task, wants_classes(checked))
+    if options != Reading():
+        raise InputError("errors.built_in_reading", name=name)
+    return table
 
 
 def with_preset(table: Table, given: dict[str, Any]) -> tuple[dict[str, Any], list[Message]]:

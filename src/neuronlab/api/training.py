@@ -50,10 +50,12 @@ def run_checked(
     return run
 
 
+def wants_classes(settings: Settings) -> bool:
+    return settings.rule is not None and RULES[settings.rule].threshold
+
+
 def examples_of(X: Any, y: Any, sample_weight: Any, settings: Settings) -> Examples:
-    wants_classes = settings.rule is not None and RULES[settings.rule].threshold
-    if isinstance(X, Table):
-        task = settings.task or X.task
-        examples = Examples.checked(X.X, X.y, sample_weight, task, wants_classes)
-        return replace(examples, names=X.inputs)
-    return Examples.checked(X, y, sample_weight, settings.task, wants_classes)
+    if not isinstance(X, Table):
+        return Examples.checked(X, y, sample_weight, settings.task, wants_classes(settings))
+    examples = Examples.checked(X.X, X.y, sample_weight, settings.task or X.task)
+    return replace(examples, names=X.inputs, origin=X.origin, lines=X.lines, notices=X.notices)

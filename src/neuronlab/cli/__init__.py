@@ -4,7 +4,7 @@ import gc
 
 import typer
 
-from . import datasets, sweep, trace, train, view
+from . import datasets, predict, sweep, trace, train, view
 
 app = typer.Typer(
     help="Watch a neuron learn. With no command, neuronlab opens the lab in your browser.",
@@ -12,7 +12,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (view.view, train.train, trace.trace, sweep.sweep, datasets.datasets):
+for command in (
+    view.view,
+    train.train,
+    predict.predict,
+    trace.trace,
+    sweep.sweep,
+    datasets.datasets,
+):
     app.command()(command)
 
 

@@ -22,7 +22,7 @@ def datasets(
     if name:
         table = dataset(name)
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(table.inputs + table.targets)
+        writer.writerow([*(table.inputs or []), *table.targets])
         writer.writerows([*x, t] for x, t in zip(table.X.tolist(), table.y.tolist(), strict=True))
         return
     lines = [["name", "rows", "inputs", "min_error", "max_epochs", ""]]

@@ -12,20 +12,11 @@ import typer
 from ..experiment.kinds import Choice, Numbers, Switch
 from ..experiment.settings import DEFAULTS, FLAGS, KINDS
 from ..text import DivergenceError, Message, NeuronlabError, say
+from .data_options import OF_ANY_FILE, OF_TRAINING
 from .terminal import BAD_INPUT, DIVERGED, notify
 
-Data = Annotated[str, typer.Argument(help="A file, or the name of a built-in data set.")]
-Target = Annotated[
-    str | None,
-    typer.Option(
-        metavar="COLUMNS",
-        help="What to predict, by name or by position from 1. By default the last column.",
-        rich_help_panel="Data",
-    ),
-]
-Ignore = Annotated[
-    str | None,
-    typer.Option(metavar="COLUMNS", help="Columns to leave out.", rich_help_panel="Data"),
+Data = Annotated[
+    str, typer.Argument(help="A file, - for standard input, or the name of a built-in data set.")
 ]
 Language = Annotated[
     Literal["en", "fr"],
@@ -34,7 +25,7 @@ Language = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-def _option(name: str) -> inspect.Parameter:
+def _setting(name: str) -> Any:
     kind, flag, default = KINDS[name], FLAGS[name], DEFAULTS[name]
     shared: Any = {"help": say(f"help.{name}"), "rich_help_panel": "Settings"}
     annotation: Any
@@ -50,22 +41,34 @@ def _option(name: str) -> inspect.Parameter:
         annotation = Annotated[
             str | None, typer.Option(flag, metavar=metavar, show_default=shown, **shared)
         ]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
-    )
+    return annotation
+
+
+GROUPS = {
+    "reading": OF_TRAINING | OF_ANY_FILE,
+    "file_reading": OF_ANY_FILE,
+    "settings": {name: _setting(name) for name in KINDS},
+}
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """Turn errors into messages and exit statuses.
 
-    A function that takes `**settings` gets an option for each setting it does not name itself.
+    A parameter named after one of `GROUPS` stands for all the options of that group, and receives
+    their values in a dictionary.
     """
+    signature = inspect.signature(function)
+    groups = {name: GROUPS[name] for name in signature.parameters if name in GROUPS}
 
     @wraps(function)
     def guarded(*arguments: Any, **options: Any) -> None:
         status = BAD_INPUT
         try:
-            function(*arguments, **options)
+            grouped = {
+                group: {name: options.pop(name, None) for name in members}
+                for group, members in groups.items()
+            }
+            function(*arguments, **options, **grouped)
             sys.stdout.flush()
             return
         except BrokenPipeError:  # the reader, such as `head`, has had enough
@@ -81,10 +84,12 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
         notify([message], options.get("lang", "en"))
         raise typer.Exit(status)
 
-    signature = inspect.signature(function)
-    named = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
-    if len(named) < len(signature.parameters):
-        named += [_option(name) for name in KINDS if name not in signature.parameters]
+    named = [p for p in signature.parameters.values() if p.name not in groups]
+    named += [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for members in groups.values()
+        for name, annotation in members.items()
+    ]
     guarded.__signature__ = signature.replace(parameters=named)  # type: ignore[attr-defined]
     guarded.__annotations__ = {p.name: p.annotation for p in named}
     return guarded

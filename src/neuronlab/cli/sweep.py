@@ -7,15 +7,14 @@ from typing import Annotated, Any
 import typer
 
 from ..text import say
-from .options import Data, Ignore, Json, Language, Target, command
-from .terminal import notify, print_table, progress_bar
+from .options import Data, Json, Language, command
+from .terminal import print_table, progress_bar
+from .train import opened
 
 
 @command
 def sweep(
     data: Data,
-    target: Target = None,
-    ignore: Ignore = None,
     rules: Annotated[
         str | None, typer.Option(metavar="RULE,RULE", help="Rules to compare.")
     ] = None,
@@ -24,24 +23,33 @@ def sweep(
     chart: Annotated[Path | None, typer.Option(help="Write the chart to this HTML page.")] = None,
     as_json: Json = False,
     lang: Language = "en",
-    **settings: Any,
+    *,
+    reading: dict[str, Any],
+    settings: dict[str, Any],
 ) -> None:
     """Train rules x rates x seeds, and compare the epochs they take."""
-    from ..api import sources, sweeping
+    from ..api import sweeping
+    from ..figures.sweep import sweep_figure
+    from ..storage.page import Section, page
+    from ..storage.writing import check_destination, write_text
 
-    table = sources.open_data(data, target=target, ignore=ignore)
-    settings, notices = sources.with_preset(table, settings)
-    notify(notices, lang)
+    if chart:
+        check_destination(chart, [data])
+    table, settings = opened(data, reading, settings, lang)
     with progress_bar() as progress:
         grid: dict[str, Any] = {"rules": rules, "rates": rates, "seeds": seeds}
         found = sweeping.sweep(table, progress=progress, **grid, **settings)
-    if chart:
-        found.plot(lang).write_html(chart)
+    header = [say(f"run.sweep_{name}", lang) for name in _COLUMNS]
+    lines = [header, *(_line(cell, lang) for cell in found.table())]
     if as_json:
         print(json.dumps({"cells": found.table()}))
-        return
-    header = [say(f"run.sweep_{name}", lang) for name in _COLUMNS]
-    print_table([header, *(_line(cell, lang) for cell in found.table())], lang, digits=4)
+    else:
+        print_table(lines, lang, digits=4)
+    if chart:
+        section = Section(
+            say("figures.epochs_to_stop", lang), [], lines, sweep_figure(found.cells, lang)
+        )
+        write_text(chart, page(table.source, [section], lang))
 
 
 _COLUMNS = ("rule", "rate", "epochs", "quartiles", "range", "unfinished", "diverged", "mse")

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from ..text import InputError, Message
-from .options import Data, Ignore, Language, Target, command
-from .terminal import notify, print_table, show
-from .train import exit_for, heading, trained
+from .options import Data, Language, command
+from .terminal import notify, print_table, show, watching
+from .train import exit_for, opened
 
 LINES_SHOWN = 200
 
@@ -18,32 +18,35 @@ LINES_SHOWN = 200
 @command
 def trace(
     data: Data,
-    target: Target = None,
-    ignore: Ignore = None,
     epochs: Annotated[
         str | None, typer.Option(metavar="N[-N]", help="Show this epoch, or these.")
     ] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     lang: Language = "en",
-    **settings: Any,
+    *,
+    reading: dict[str, Any],
+    settings: dict[str, Any],
 ) -> None:
     """Print each step, as you would write it by hand. Weights are those after the step."""
-    from ..diagnosis.summary import closing_lines
+    from ..api.training import train
+    from ..diagnosis.summary import closing_lines, heading
     from ..experiment.trace import header, lines
 
     first, last = _range(epochs) if epochs else (1, None)
-    table, run = trained(data, settings, lang, target=target, ignore=ignore)
+    table, settings = opened(data, reading, settings, lang)
+    with watching() as watch:
+        run = train(table, **watch, **settings)
     if first > max(1, run.epochs):
         raise InputError("errors.no_such_epoch", epoch=first, epochs=run.epochs)
     if as_csv:
-        notify([heading(table, run)], lang)
+        notify([heading(run)], lang)
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(header(run))
         writer.writerows(lines(run.steps(first, last)))
         notify(closing_lines(run), lang)
     else:
         shown = last or max(1, LINES_SHOWN // (run.rows * len(run.bias)))
-        show([heading(table, run)], lang)
+        show([heading(run)], lang)
         print()
         print_table([header(run), *lines(run.steps(first, shown))], lang)
         print()

@@ -1,12 +1,13 @@
 """`neuronlab train`"""
 
 import json
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..text import Message
-from .options import Data, Ignore, Json, Language, Target, command
+from .options import Data, Json, Language, command
 from .terminal import DIVERGED, INTERRUPTED, notify, print_table, show, watching
 
 if TYPE_CHECKING:
@@ -14,58 +15,86 @@ if TYPE_CHECKING:
     from ..data.table import Table
 
 
+def _held_out(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="Held-out scores")
+
+
 @command
 def train(
     data: Data,
-    target: Target = None,
-    ignore: Ignore = None,
+    test: Annotated[str | None, _held_out("FILE", "Score on this other file.")] = None,
+    holdout: Annotated[
+        str | None, _held_out("SHARE", "Keep this share out, and score on it.")
+    ] = None,
+    folds: Annotated[str | None, _held_out("K", "Cross-validate, then train on all rows.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="MODEL", help="Save the model.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="PAGE", help="Write an HTML report.")
+    ] = None,
     as_json: Json = False,
     lang: Language = "en",
-    **settings: Any,
+    *,
+    reading: dict[str, Any],
+    settings: dict[str, Any],
 ) -> None:
     """Train neurons, and say how it went."""
-    table, run = trained(data, settings, lang, target=target, ignore=ignore)
+    from ..api import evaluation, training
+    from ..storage.writing import check_destination
+
+    for path, other in ((save, report), (report, None)):
+        if path:
+            check_destination(path, [data, test, other])
+    table, settings = opened(data, reading, settings, lang)
+    scoring: dict[str, Any] = {"test": test, "holdout": holdout, "folds": folds}
+    with watching() as watch:
+        if any(value is not None for value in scoring.values()):
+            run = evaluation.evaluate(table, **scoring, **watch, **settings)
+        else:
+            run = training.train(table, **watch, **settings)
+    notify(run.held_out.notices if run.held_out else [], lang)
     if as_json:
         print(json.dumps(run.to_dict(lang)))
     else:
-        from ..diagnosis.summary import closing_lines
-        from ..figures.weights import weight_table
-
-        show([heading(table, run)], lang)
-        print()
-        print_table(weight_table(run, lang), lang)
-        print()
-        show(closing_lines(run), lang)
-        if run.stop != "cancelled":
-            print(flush=True)
-            show([finding.message for finding in run.diagnosis.findings], lang)
+        _describe(run, lang)
+    if save and run.stop in ("diverged", "cancelled"):
+        notify([Message("storage.not_saved", path=save)], lang)
+    elif save:
+        run.save(save)
+    if report:
+        run.report(report, lang)
     exit_for(run)
 
 
-def trained(
-    data: str, settings: dict[str, Any], lang: str, **reading: Any
-) -> tuple["Table", "Run"]:
-    from ..api import sources, training
+def opened(
+    data: str, reading: dict[str, Any], settings: dict[str, Any], lang: str
+) -> tuple["Table", dict[str, Any]]:
+    """The data, and the settings with its preset. Both are announced."""
+    from ..api import sources
 
-    table = sources.open_data(data, **reading)
+    table = sources.open_data(data, reading, settings)
     settings, notices = sources.with_preset(table, settings)
-    notify(notices, lang)
-    with watching() as watch:
-        return table, training.train(table, **watch, **settings)
-
-
-def heading(table: "Table", run: "Run") -> Message:
-    return Message(
-        "run.heading",
-        rule=run.rule,
-        source=table.source,
-        rows=run.rows,
-        inputs=len(run.inputs),
-        rate=run.settings.learning_rate,
-        seed=str(run.seed),
-    )
+    notify(table.notices + notices, lang)
+    return table, settings
 
 
 def exit_for(run: "Run") -> None:
     if run.stop in ("diverged", "cancelled"):
         raise typer.Exit(DIVERGED if run.stop == "diverged" else INTERRUPTED)
+
+
+def _describe(run: "Run", lang: str) -> None:
+    from ..diagnosis.summary import closing_lines, heading
+    from ..figures.weights import weight_table
+
+    show([heading(run)], lang)
+    print()
+    print_table(weight_table(run, lang), lang)
+    print()
+    show(closing_lines(run), lang)
+    if run.held_out:
+        print()
+        show(run.held_out.lines(), lang)
+        print_table(run.held_out.table(lang), lang)
+    if run.stop != "cancelled":
+        print(flush=True)
+        show([finding.message for finding in run.diagnosis.findings], lang)

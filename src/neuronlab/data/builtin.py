@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..text import InputError
+from .origin import Origin
 from .table import Table
 
 Points = tuple[Any, Any]
@@ -86,4 +87,5 @@ def dataset(name: str) -> Table:
     points, targets = make()
     X, y = np.array(points, dtype=float), np.array(targets)
     task = "regression" if y.dtype.kind == "f" else "classification"
-    return Table(X, y, [f"x{j + 1}" for j in range(X.shape[1])], ["t"], key, task, dict(preset))
+    inputs = [f"x{j + 1}" for j in range(X.shape[1])]
+    return Table(X, y, inputs, task, Origin(key, ["t"]), preset=dict(preset))

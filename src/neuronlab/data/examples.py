@@ -1,7 +1,7 @@
 """Inputs, targets and sample weights that have been checked against each other."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,9 @@ from ..engine.blocks import (
     shape_of,
     values_of,
 )
-from ..text import InputError
+from ..text import InputError, Message
 from .inputs import as_rows, names_of
+from .origin import Origin
 from .targets import Targets, as_targets, checked_classes
 
 SMALL_BYTES = 1 << 18
@@ -32,6 +33,10 @@ class Examples:
     names: list[str] | None = None
     flat: bool = True
     """Whether predictions have one dimension."""
+    origin: Origin | None = None
+    lines: Array | None = None
+    """The line of its file that each row came from."""
+    notices: list[Message] = field(default_factory=list)
 
     @classmethod
     def checked(
@@ -73,7 +78,7 @@ class Examples:
             return self
         rows, targets, shares = self.block
         block = block_of(rows.copy(), targets.copy(), shares.copy())
-        return Examples(block, self.classes, self.names, self.flat)
+        return replace(self, block=block)
 
     @property
     def _small(self) -> bool:
@@ -126,9 +131,11 @@ class Examples:
         picked = self.matrix()[chosen].toarray() if isinstance(rows, Sparse) else rows[chosen]
         return np.asarray(picked, dtype=np.float64)
 
-    def row_numbers(self, positions: list[int]) -> list[int]:
+    def row_numbers(self, positions: list[int]) -> Message:
         """The rows as their owner counts them."""
-        return [position + 1 for position in positions]
+        if self.lines is None:
+            return Message("diagnosis.rows", rows=[position + 1 for position in positions])
+        return Message("diagnosis.lines", rows=self.lines[positions].tolist())
 
     def coded(self, chosen: Array) -> Floats:
         """What each neuron should answer for some rows: ±1 for classes."""

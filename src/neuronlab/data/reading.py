@@ -1,45 +1,150 @@
-"""Reading a plain CSV file."""
+"""`read_table`: the one reader behind Python, the command line and the viewer."""
 
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
 
-import numpy as np
-import polars as pl
-
-from ..text import InputError
+from ..engine.blocks import Array
+from ..text import InputError, Message
+from .columns.answers import Answers, answered, read_answers
+from .columns.choosing import positions_of
+from .columns.encoding import Gaps, encode, learn_columns
+from .columns.kinds import kind_of
+from .files.cells import Cells, Heading
+from .files.formats import cells_of
+from .files.libsvm import SparseCells
+from .origin import Column, Origin, Preparation, Reading
 from .table import Table
 
 
-def read_table(path: Path, target: str | None = None, ignore: str | None = None) -> Table:
-    try:
-        cells = pl.read_csv(path.read_bytes(), has_header=False, infer_schema=False)
-    except pl.exceptions.PolarsError as error:
-        raise InputError("errors.unreadable", path=path, reason=str(error).split("\n")[0]) from None
-    numbers = cells.select(pl.all().str.strip_chars().cast(pl.Float64, strict=False))
-    header = numbers.row(0)[0] is None
-    names = (
-        [str(cell) for cell in cells.row(0)]
-        if header
-        else [f"x{j + 1}" for j in range(cells.width)]
-    )
-    lines = np.flatnonzero(~cells.select(pl.all_horizontal(pl.all().is_null())).to_numpy())[header:]
-    targets = _columns(target, names) or [len(names) - 1]
-    inputs = [j for j in range(len(names)) if j not in targets + _columns(ignore, names)]
-    X, y = numbers[lines, inputs].to_numpy(), numbers[lines, targets].to_numpy()
-    for row, column in np.argwhere(~np.isfinite(X))[:1]:
-        line, j = int(lines[row]), inputs[column]
+def read_table(
+    source: Any,
+    *,
+    target: Any = None,
+    ignore: Any = None,
+    task: str | None = None,
+    text: Any = None,
+    sheet: str | int | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    dates: str | None = None,
+) -> Table:
+    """Read a file, an open file, "-" for standard input, or a data frame, ready to learn from.
+
+    `target`, `ignore` and `text` name columns, or give their positions from 1. The other options
+    settle what a file leaves in doubt; `docs/tables.md` describes them.
+
+    >>> import io
+    >>> table = read_table(io.StringIO("size;tint;class\\n1,5;red;A\\n?;tan;B\\n2,5;Red;a"))
+    >>> table.inputs, table.y.tolist()
+    (['size', 'tint=red', 'tint=tan'], ['A', 'B', 'A'])
+    >>> table.X.tolist()
+    [[1.5, 1.0, 0.0], [2.0, 0.0, 1.0], [2.5, 1.0, 0.0]]
+    """
+    if task not in (None, "classification", "regression"):
         raise InputError(
-            "errors.bad_cell", path=path, line=line + 1, column=names[j], value=cells[line, j]
+            "tables.option", name="task", value=task, options=["classification", "regression"]
         )
-    if np.isnan(y).any():
-        y = cells[lines, targets].to_numpy()
-    elif (y == y.round()).all():
-        y = y.astype(int)
-    return Table(X, y, [names[j] for j in inputs], [names[j] for j in targets], str(path))
+    columns = {"target": target, "ignore": ignore, "text": text}
+    reading = Reading.checked(**columns, sheet=sheet, header=header, decimal=decimal, dates=dates)
+    return table_of(source, reading, task)
 
 
-def _columns(given: str | None, names: list[str]) -> list[int]:
-    known = {str(j + 1): j for j in range(len(names))} | {name: j for j, name in enumerate(names)}
-    try:
-        return [known[name.strip()] for name in given.split(",")] if given else []
-    except KeyError as error:
-        raise InputError("errors.unknown_column", name=error.args[0], columns=names) from None
+def target_positions(heading: Heading, reading: Reading) -> list[int]:
+    ignored = positions_of(reading.ignore, heading)
+    left = [j for j in range(len(heading.names)) if j not in ignored]
+    return positions_of(reading.target, heading) or left[-1:] or [0]
+
+
+def table_of(source: Any, reading: Reading, task: str | None, wants_classes: bool = False) -> Table:
+    def keep_text(heading: Heading) -> list[int]:
+        named = positions_of([*(reading.ignore or []), *(reading.text or [])], heading)
+        return target_positions(heading, reading) + named
+
+    cells = cells_of(source, reading, keep_text)
+    if isinstance(cells, SparseCells):
+        return _sparse_table(cells, reading, task, wants_classes)
+    heading = cells.heading
+    targets, as_text = target_positions(heading, reading), positions_of(reading.text, heading)
+    rows, notices = answered(cells, targets)
+    cells = cells if rows is None else cells.take(rows)
+
+    unused = {*targets, *positions_of(reading.ignore, heading)}
+    kinds = {
+        j: "text" if j in as_text else kind_of(cells, j)
+        for j in range(len(heading.names))
+        if j not in unused
+    }
+    used = {j: kind for j, kind in kinds.items() if kind in ("number", "date", "text")}
+    if not used:
+        raise InputError("tables.no_inputs", source=heading.source, columns=heading.names)
+    answers = read_answers(cells, targets, task, targets[0] in as_text, wants_classes)
+    columns = learn_columns(cells, used, dict.fromkeys(used, day_first_of(reading)))
+    gaps = Gaps()
+    X = encode(cells, columns, list(used), gaps, day_first_of(reading))
+
+    preparation = Preparation(columns, targets, heading.names, heading.header, answers.spellings)
+    origin = Origin(heading.source, [heading.names[j] for j in targets], reading, preparation)
+    for kind in ("text", "date", "names", "empty"):
+        names = [heading.names[j] for j in kinds if kinds[j] == kind]
+        notices += [Message(f"tables.kind_{kind}", columns=names)] if names else []
+    notices = [
+        _overview(X, answers, origin, heading),
+        *heading.notices,
+        *notices,
+        *answers.notices,
+        *gaps.notices(),
+    ]
+    return Table(
+        X, answers.y, _inputs(columns), answers.task, origin, notices, {}, cells, cells.lines
+    )
+
+
+def day_first_of(reading: Reading) -> bool | None:
+    return None if reading.dates is None else reading.dates == "day-first"
+
+
+def _inputs(columns: list[Column]) -> list[str]:
+    return [name for column in columns for name in column.inputs]
+
+
+def _sparse_table(
+    cells: SparseCells, reading: Reading, task: str | None, wants_classes: bool
+) -> Table:
+    heading = cells.labels.heading
+    if reading.target or reading.ignore or reading.text:
+        raise InputError("tables.libsvm_columns", source=heading.source)
+    answers = read_answers(cells.labels, [0], task, False, wants_classes)
+    X = cells.inputs(cells.first_index)
+    preparation = Preparation([], [0], heading.names, False, answers.spellings, cells.first_index)
+    origin = Origin(heading.source, heading.names, reading, preparation)
+    notices = [_overview(X, answers, origin, None)]
+    return Table(X, answers.y, None, answers.task, origin, notices, {}, cells, cells.labels.lines)
+
+
+def _overview(X: Any, answers: Answers, origin: Origin, heading: Heading | None) -> Message:
+    layout = "libsvm" if heading is None else "header" if heading.header else "no_header"
+    return Message(
+        "tables.overview",
+        source=origin.source,
+        layout=Message(f"tables.{layout}"),
+        rows=X.shape[0],
+        inputs=X.shape[1],
+        targets=origin.targets,
+        task=Message(f"tables.{answers.task}"),
+    )
+
+
+def split(table: Table, training: Array, held_out: Array) -> tuple[Table, Any]:
+    """The table of the rows `training`, and the inputs of `held_out` prepared the same way."""
+    lines = None if table.lines is None else table.lines[training]
+    part = replace(table, y=table.y[training], lines=lines, cells=None)
+    preparation = table.origin.preparation
+    if preparation is None or not isinstance(table.cells, Cells):
+        return replace(part, X=table.X[training]), table.X[held_out]
+    kinds: dict[int, str] = {column.position: column.kind for column in preparation.columns}
+    orders = {column.position: column.day_first for column in preparation.columns}
+    own, others = table.cells.take(training), table.cells.take(held_out)
+    columns = learn_columns(own, kinds, orders)
+    X, held_X = (encode(cells, columns, list(kinds), Gaps()) for cells in (own, others))
+    origin = replace(table.origin, preparation=replace(preparation, columns=columns))
+    return replace(part, X=X, inputs=_inputs(columns), origin=origin), held_X

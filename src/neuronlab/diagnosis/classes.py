@@ -35,7 +35,7 @@ def examine_classes(case: Case, found: Diagnosis) -> None:
         found.separable = False
         rows = case.examples.row_numbers(found.witness)
         kind = "not_separable" if len(problems) == 1 else "classes_not_separable"
-        found.add(kind, classes=failing, proven=proven, rows=rows, count=len(rows))
+        found.add(kind, classes=failing, proven=proven, rows=rows, count=len(found.witness))
         if len(lines) + len(failing) < len(problems):
             found.add("classes_left_out", count=len(problems) - len(lines) - len(failing))
         _contradictions(case, found)

@@ -4,6 +4,18 @@ from ..experiment.outcome import Outcome
 from ..text import Message
 
 
+def heading(run: Outcome) -> Message:
+    return Message(
+        "run.heading",
+        rule=run.rule,
+        source=run.origin.source if run.origin else "X, y",
+        rows=run.rows,
+        inputs=run.model.width,
+        rate=run.settings.learning_rate,
+        seed=str(run.seed),
+    )
+
+
 def closing_lines(run: Outcome) -> list[Message]:
     settings = run.settings
     stop = "single_epoch" if run.rule == "hebb-plain" and run.stop == "max_epochs" else run.stop

@@ -45,6 +45,11 @@ class Recorder:
         if self._weight_count > self.room:
             self._thin_weights()
 
+    def restore(self, lines: Floats, last_weights: Floats) -> None:
+        """What a model file keeps: some of the epochs, and the weights of the last."""
+        self._lines, self._weight_epochs = [lines], [lines[-1:, EPOCH]]
+        self._weights = [last_weights[None][: len(lines)]]
+
     def lines(self) -> Floats:
         return np.concatenate(self._lines)
 

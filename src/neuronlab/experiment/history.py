@@ -22,7 +22,7 @@ class History:
         self._recorder, self._frame = recorder, frame
 
     @cached_property
-    def _lines(self) -> Floats:
+    def lines(self) -> Floats:
         return self._recorder.lines()
 
     @cached_property
@@ -33,24 +33,24 @@ class History:
 
     @property
     def epoch(self) -> Array:
-        return self._lines[:, EPOCH].astype(np.int64)
+        return self.lines[:, EPOCH].astype(np.int64)
 
     @property
     def mse(self) -> Floats:
-        return self._lines[:, MSE]
+        return self.lines[:, MSE]
 
     @property
     def errors(self) -> Array:
         """Misclassified rows. Zero in regression."""
-        return self._lines[:, ERRORS].astype(np.int64)
+        return self.lines[:, ERRORS].astype(np.int64)
 
     @property
     def updates(self) -> Array:
-        return self._lines[:, UPDATES].astype(np.int64)
+        return self.lines[:, UPDATES].astype(np.int64)
 
     @property
     def learning_rate(self) -> Floats:
-        return self._lines[:, RATE]
+        return self.lines[:, RATE]
 
     @property
     def weight_epoch(self) -> Array:
@@ -66,4 +66,4 @@ class History:
         return self.layers[..., -1]
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return len(self.lines)

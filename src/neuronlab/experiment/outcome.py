@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..data.examples import Examples
+from ..data.origin import Origin
 from ..engine.blocks import Array, Floats
 from ..text import InputError
 from .history import History
 from .model import Model
 from .planning import Start, rule_of
+from .scores import HeldOut
 from .settings import Settings
 from .steps import Step, replay
 
@@ -47,7 +49,11 @@ class Outcome:
     conditioning: str | None
     """What `auto` did to the inputs: `whitened` or `scaled`."""
     history: History
-    source: Source | None = field(default=None)
+    source: Source | None = None
+    origin: Origin | None = None
+    held_out: HeldOut | None = None
+    evaluation: dict[str, Any] = field(default_factory=dict)
+    """The option of `evaluate` that gave `held_out`."""
 
     @property
     def weights(self) -> Floats:
@@ -87,16 +93,21 @@ class Outcome:
     def outputs(self) -> list[str]:
         """What each neuron stands for."""
         if self.classes is None:
-            return [f"t{k + 1}" for k in range(len(self.bias))]
-        return [str(label) for label in self.classes[-len(self.bias) :]]
+            named = self.origin.targets if self.origin else []
+            return named or [f"t{k + 1}" for k in range(len(self.bias))]
+        return self.spelled_classes[-len(self.bias) :]
+
+    @property
+    def spelled_classes(self) -> list[str]:
+        """The labels as the training file wrote them."""
+        prepared = self.origin and self.origin.preparation
+        spellings = prepared.spellings if prepared else {}
+        labels = [] if self.classes is None else map(str, self.classes.tolist())
+        return [spellings.get(label, label) for label in labels]
 
     @property
     def threshold_rule(self) -> bool:
         return rule_of(self.settings).threshold
-
-    def predict(self, X: Any) -> Array:
-        """Labels in their own type, or numbers for regression."""
-        return self.model.predict(X)
 
     def steps(self, first_epoch: int = 1, last_epoch: int | None = None) -> Iterator[Step]:
         """Each example of each epoch, with the weights before and after it."""

@@ -118,4 +118,5 @@ def outcome_of(
         conditioning=None if frame is None else "scaled" if frame.mix is None else "whitened",
         history=History(training.recorder, training.frame),
         source=source,
+        origin=examples.origin,
     )

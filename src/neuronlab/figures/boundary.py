@@ -7,8 +7,9 @@ import numpy as np
 from ..engine.blocks import Floats, frozen
 from ..experiment.model import Model
 from ..experiment.outcome import Outcome
+from ..experiment.scores import HeldOut
 from ..text import Message, say
-from .scene import Scene, extent, scene_of
+from .scene import MOST_POINTS, Scene, extent, scene_of
 from .style import COLOURS, GREY, SHAPES, Figure, axis, layout, numbers, plain, wrapped
 
 GRID = 90
@@ -62,6 +63,13 @@ def boundary(run: Outcome, language: str = "en") -> Figure:
     )
     figure["margin"]["t"] += 16 * caption.count("<br>")
     return {"data": traces, "layout": figure}
+
+
+def residuals(held_out: HeldOut, language: str) -> Figure:
+    step = max(1, held_out.predictions.size // MOST_POINTS)
+    points = np.column_stack([held_out.predictions.ravel(), held_out.residuals.ravel()])[::step]
+    x, y = (axis(say(f"figures.{name}", language)) for name in ("prediction", "residual"))
+    return {"data": [_points(points, "", 0)], "layout": layout(language, xaxis=x, yaxis=y)}
 
 
 def _points(points: Floats, name: object, k: int) -> Trace:

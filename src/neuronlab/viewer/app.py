@@ -17,6 +17,7 @@ from ..diagnosis.summary import closing_lines
 from ..experiment.settings import RULE_NAMES, Settings
 from ..figures.curves import curves
 from ..figures.style import numbers
+from ..storage.page import PLOTLY
 from ..text import LANGUAGES, NeuronlabError, catalogue
 from .guard import Guard
 
@@ -52,7 +53,7 @@ def build_app(opened: Table) -> FastAPI:
         table = table_of(asked.data)
         examples = examples_of(table, None, None, Settings())
         return {
-            "inputs": table.inputs,
+            "inputs": table.inputs or [],
             "targets": table.targets,
             "points": numbers(examples.dense(np.arange(examples.count))),
             "values": numbers(examples.block.targets[:, 0]),
@@ -79,7 +80,7 @@ def build_app(opened: Table) -> FastAPI:
 
     @app.get("/plotly.min.js", include_in_schema=False)
     def plotly() -> FileResponse:
-        return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"))
+        return FileResponse(str(PLOTLY))
 
     app.mount("/", StaticFiles(directory=str(files(__package__) / "page"), html=True))
     return app

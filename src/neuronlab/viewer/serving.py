@@ -21,7 +21,7 @@ def view(
     data: str | None = None, *, port: int | None = None, browser: bool = True, language: str = "en"
 ) -> None:
     """Serve the lab until Ctrl-C."""
-    app = build_app(open_data(data or "oblique"))
+    app = build_app(open_data(data or "oblique", {}, {}))
     with listen(LOOPBACK, port) as listener:
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         print(say("run.serving", language, url=url), file=sys.stderr, flush=True)

@@ -1,0 +1,41 @@
+"""A run meeting rows it has not seen, in whatever form they come."""
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ..data.inputs import names_of
+from ..data.origin import Reading
+from ..data.table import Table
+from ..experiment.outcome import Outcome
+
+if TYPE_CHECKING:
+    from ..data.matching import Matcher
+
+
+def needs_preparing(run: Outcome, X: Any) -> bool:
+    """Whether `X` is raw columns, as a file has them, rather than the model's own inputs."""
+    if isinstance(X, Table):
+        return X.cells is not None
+    if isinstance(X, str | os.PathLike) or hasattr(X, "read"):
+        return True
+    prepared = run.origin and run.origin.preparation
+    if not prepared or not names_of(X):
+        return False
+    already_encoded = names_of(X) == run.model.names != [c.name for c in prepared.columns]
+    return not already_encoded
+
+
+def matcher_for(run: Outcome, reading: Reading | None = None) -> "Matcher":
+    from ..data.matching import Matcher, bare_preparation
+
+    origin, model = run.origin, run.model
+    preparation = origin.preparation if origin else None
+    if preparation is None:
+        targets = origin.targets if origin else ["t"] if model.flat else run.outputs
+        preparation = bare_preparation(model.names, model.width, targets)
+    return Matcher(preparation, model.width, reading or Reading())
+
+
+def raw_parts(matcher: "Matcher", source: Any) -> Iterator[Any]:
+    return iter([source.cells]) if isinstance(source, Table) else matcher.parts(source)

@@ -1,0 +1,51 @@
+"""`neuronlab predict`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from .options import Data, Language, command
+from .terminal import notify, printable
+
+
+@command
+def predict(
+    model: Annotated[Path, typer.Argument(help="A file written by train --save.")],
+    data: Data,
+    lang: Language = "en",
+    *,
+    file_reading: dict[str, Any],
+) -> None:
+    """Print a prediction for each row of DATA, as CSV."""
+    import shutil
+    import tempfile
+
+    import polars as pl
+
+    from ..api.loading import load
+    from ..api.new_rows import matcher_for, raw_parts
+    from ..api.sources import built_in
+    from ..data.origin import Reading
+    from ..storage.writing import inert
+
+    run = load(model)
+    matcher = matcher_for(run, Reading.checked(**file_reading))
+    table = built_in(data)
+    parts = [table.X] if table else map(matcher.inputs, raw_parts(matcher, data))
+    shown = printable if sys.stdout.isatty() else str
+    labels = pl.Series([shown(inert(label)) for label in run.spelled_classes], dtype=pl.String)
+    names = ["prediction"]
+    if run.classes is None and len(run.outputs) > 1:
+        names = [shown(f"prediction_{name}") for name in run.outputs]
+    # Nothing is printed until the last row has been read, so a refusal leaves no half answer.
+    with tempfile.TemporaryFile() as answers:
+        for place, X in enumerate(parts):
+            activations, winners = run.model.answers(run.model.rows_of(X))
+            frame = pl.DataFrame(activations if run.classes is None else labels.gather(winners))
+            frame.columns = names
+            frame.write_csv(answers, include_header=place == 0)
+        answers.seek(0)
+        shutil.copyfileobj(answers, sys.stdout.buffer)
+    notify(matcher.notices, lang)

@@ -1,0 +1,1 @@
+"""From cells to inputs and targets: what each column is, and how it becomes numbers."""

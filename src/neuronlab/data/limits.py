@@ -1,0 +1,26 @@
+"""The sizes past which a table is refused. `docs/tables.md` lists them."""
+
+from ..text import InputError, Message
+
+COLUMNS = 100_000
+CELLS = 500_000_000
+CATEGORIES = 1000
+LINE_BYTES = 1 << 22
+LIBSVM_INDEX = 10_000_000
+WORKBOOK_BYTES = 1 << 29
+SHEET_CELLS = 50_000_000
+FREE_BYTES = 1 << 26
+"""A packed file may unpack to this, or to `PACKING` times its own size."""
+PACKING = 200
+
+
+def within(count: int, most: int, what: str, source: str) -> None:
+    if count > most:
+        raise InputError(
+            "tables.limit", source=source, most=most, what=Message(f"tables.limit_{what}")
+        )
+
+
+def check_unpacked(unpacked: int, packed: int, source: str) -> None:
+    if unpacked > max(FREE_BYTES, PACKING * packed):
+        raise InputError("tables.packing", source=source, megabytes=FREE_BYTES >> 20, times=PACKING)
