@@ -1,5 +1,6 @@
 """The threads of one run. They change how soon a result comes, never the result."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -7,14 +8,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, ParamSpec, TypeVar
 
-from numba import config
-
 P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
 
-CORES: int = config.NUMBA_NUM_THREADS
-"""The cores this process may use. joblib lowers it in its workers."""
+_USABLE = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = max(1, int(os.environ.get("NUMBA_NUM_THREADS") or _USABLE))
+"""The cores this process may use. joblib lowers the variable in its workers."""
 
 
 class Cancelled(Exception):

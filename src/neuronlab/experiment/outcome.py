@@ -87,7 +87,10 @@ class Outcome:
 
     @property
     def inputs(self) -> list[str]:
-        return self.model.names or [f"x{j + 1}" for j in range(self.model.width)]
+        return self.model.names or list(map(self.input_name, range(self.model.width)))
+
+    def input_name(self, j: int) -> str:
+        return self.model.names[j] if self.model.names else f"x{j + 1}"
 
     @property
     def outputs(self) -> list[str]:

@@ -32,14 +32,14 @@ def answered(cells: Cells, targets: list[int]) -> tuple[Array | None, list[Messa
         raise InputError("tables.empty", source=cells.heading.source)
     lacking = np.zeros(len(cells), bool)
     for position in targets:
-        texts = cells.as_text(position)
-        sample = texts.head(1000)
+        texts = cells.texts[position]
+        sample = texts.head(1000).str.strip_chars()
         sample = sample.filter(~is_missing(sample, NO_NUMBER))
         if len(sample) and is_numeric(sample):
             odd = np.flatnonzero(~np.isfinite(texts.cast(float, strict=False).to_numpy()))
-            lacking[odd] |= is_missing(texts.gather(odd), NO_NUMBER)
+            lacking[odd] |= is_missing(texts.gather(odd).str.strip_chars(), NO_NUMBER)
         else:
-            lacking |= is_missing(texts)
+            lacking |= is_missing(cells.as_text(position))
     notices = []
     if lacking.any():
         notices.append(

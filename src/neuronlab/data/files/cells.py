@@ -73,23 +73,18 @@ class Cells:
     def places(self) -> dict[int, int]:
         return {position: place for place, position in enumerate(self.numeric)}
 
+    @cached_property
+    def _stripped(self) -> dict[int, pl.Series]:
+        return {}
+
     def take(self, rows: Array) -> "Cells":
         texts = {position: cells.gather(rows) for position, cells in self.texts.items()}
         return replace(self, numbers=self.numbers[rows], texts=texts, lines=self.lines[rows])
 
     def as_text(self, position: int) -> pl.Series:
         if position in self.texts:
-            return self.texts[position].str.strip_chars()
+            if position not in self._stripped:
+                self._stripped[position] = self.texts[position].str.strip_chars()
+            return self._stripped[position]
         numbers = pl.Series(self.numbers[:, self.places[position]], nan_to_null=True)
         return numbers.cast(pl.String).str.strip_suffix(".0")
-
-    @staticmethod
-    def joined(parts: list["Cells"]) -> "Cells":
-        if len(parts) == 1:
-            return parts[0]
-        return replace(
-            parts[0],
-            numbers=np.concatenate([part.numbers for part in parts]),
-            texts={j: pl.concat([part.texts[j] for part in parts]) for j in parts[0].texts},
-            lines=np.concatenate([part.lines for part in parts]),
-        )

@@ -8,10 +8,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from ...engine.crew import Crew
 from ...text import InputError
 from ..origin import Reading
 from .cells import Cells
@@ -30,14 +32,16 @@ def delimited_parts(
     rows, line = _rows(head, separator, 1, source)
     grid, body = grid_of(rows, source, reading, keep_text, separator == ";")
     yield grid.cells(body)
-    for chunk in chunks:
-        quick = _quickly(chunk, grid, separator, line)
-        if quick is None:
-            rows, line = _rows(decoded(chunk, source), separator, line, source)
-            yield grid.cells(rows)
-        else:
-            line += len(quick)
-            yield quick
+    with Crew() as crew:
+        for chunk, quick in crew.map(
+            lambda chunk: (chunk, _quickly(chunk, grid, separator)), chunks
+        ):
+            if quick is None:
+                rows, line = _rows(decoded(chunk, source), separator, line, source)
+                yield grid.cells(rows)
+            else:
+                yield replace(quick, lines=quick.lines + line)
+                line += len(quick)
 
 
 def separator_of(head: str) -> str:
@@ -95,7 +99,7 @@ def _rows(
     return not_blank(rows), line
 
 
-def _quickly(chunk: bytes, grid: Grid, separator: str, first: int) -> Cells | None:
+def _quickly(chunk: bytes, grid: Grid, separator: str) -> Cells | None:
     """A chunk of well-formed rows, one on each line; `None` if it holds anything else."""
     comma = grid.heading.habit.comma and separator != ","
     if (
@@ -132,7 +136,7 @@ def _quickly(chunk: bytes, grid: Grid, separator: str, first: int) -> Cells | No
     quoted = b'"' in chunk and any(t.str.contains('["\r\n]').any() for t in texts.values())
     if quoted or blank.any() or np.isinf(numbers).any():
         return None
-    return Cells(grid.heading, grid.numeric, numbers, texts, np.arange(first, first + len(frame)))
+    return Cells(grid.heading, grid.numeric, numbers, texts, np.arange(len(frame)))
 
 
 def _frame(chunk: bytes, source: str, **options: object) -> pl.DataFrame | None:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+import numpy as np
+import polars as pl
+
 from .. import limits
 from ..origin import Reading
 from . import frames, libsvm
@@ -42,11 +45,24 @@ def parts_of(source: Any, reading: Reading, keep_text: KeepText) -> Iterator[Cel
 
 def cells_of(source: Any, reading: Reading, keep_text: KeepText) -> Cells | SparseCells:
     """A whole file."""
-    parts, count = [], 0
-    for part in parts_of(source, reading, keep_text):
-        if isinstance(part, SparseCells):
-            return part
-        parts.append(part)
-        count += len(part) * len(part.heading.names)
-        limits.within(count, limits.CELLS, "cells", part.heading.source)
-    return Cells.joined(parts)
+    parts = parts_of(source, reading, keep_text)
+    first = next(parts)
+    if isinstance(first, SparseCells):
+        return first
+    # One array grows in place, which spares a second copy of the whole table.
+    numbers, count, rest = np.empty((0, len(first.numeric))), 0, []
+    for part in chain([first], parts):
+        assert isinstance(part, Cells)
+        count += len(part)
+        limits.within(count * len(first.heading.names), limits.CELLS, "cells", first.heading.source)
+        numbers.resize((count, len(first.numeric)), refcheck=False)
+        numbers[count - len(part) :] = part.numbers
+        rest.append((part.texts, part.lines))
+    texts = {j: pl.concat([texts[j] for texts, _ in rest]) for j in first.texts}
+    return Cells(
+        first.heading,
+        first.numeric,
+        numbers[:count],
+        texts,
+        np.concatenate([lines for _, lines in rest]),
+    )

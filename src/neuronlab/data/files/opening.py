@@ -48,25 +48,26 @@ class Opened:
             stream = codecs.EncodedFile(stream, "utf-8", "utf-16")  # or lines cannot be cut apart
         rest, size = b"", HEAD_BYTES
         while more := self.read(size, stream):
-            data = rest + more if rest else more
-            end = _last_line_end(data)
-            limits.within(len(data) - end, limits.LINE_BYTES, "line", self.name)
-            if size == HEAD_BYTES and max(data.count(b"\n"), data.count(b"\r")) < HEAD_LINES:
+            if size == HEAD_BYTES:
+                more, rest = rest + more, b""
+            end = _last_line_end(more, rest.count(b'"'))
+            if size == HEAD_BYTES and max(more.count(b"\n"), more.count(b"\r")) < HEAD_LINES:
+                limits.within(len(more) - end, limits.LINE_BYTES, "line", self.name)
                 end = 0
-            rest = data[end:]
             if end:
-                size = CHUNK_BYTES
-                yield data[:end]
+                yield b"".join([rest, memoryview(more)[:end]])
+                rest, size = b"", CHUNK_BYTES
+            rest += more[end:]
+            if size == CHUNK_BYTES:
+                limits.within(len(rest), limits.LINE_BYTES, "line", self.name)
         if rest:
             yield rest
 
 
-def _last_line_end(data: bytes) -> int:
+def _last_line_end(data: bytes, quotes_before: int) -> int:
     """The end of the last line that does not stop inside a quoted cell."""
     last = end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
-    if b'"' not in data:
-        return last
-    inside = data.count(b'"', 0, end) % 2
+    inside = (quotes_before + (data.count(b'"', 0, end) if b'"' in data else 0)) % 2
     for _ in range(1000):
         if not inside or not end:
             return end or last
