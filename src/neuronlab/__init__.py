@@ -1,4 +1,4 @@
-"""The classic neuron learning rules: Hebb, the perceptron, gradient descent and ADALINE.
+"""The classic neuron learning rules: Hebb, the perceptron, gradient descent, ADALINE, backprop.
 
 >>> import neuronlab
 >>> X, y = neuronlab.dataset("and")
@@ -11,7 +11,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api.circuits import gates as gates
     from .api.evaluation import evaluate as evaluate
+    from .api.filtering import LMSFilter as LMSFilter
     from .api.loading import load as load
     from .api.run import Run as Run
     from .api.sweeping import sweep as sweep
@@ -20,9 +22,13 @@ if TYPE_CHECKING:
     from .data.reading import read_table as read_table
     from .estimators import AdalineClassifier as AdalineClassifier
     from .estimators import AdalineRegressor as AdalineRegressor
+    from .estimators import BackpropClassifier as BackpropClassifier
+    from .estimators import BackpropRegressor as BackpropRegressor
     from .estimators import GradientDescentClassifier as GradientDescentClassifier
     from .estimators import GradientDescentRegressor as GradientDescentRegressor
     from .estimators import Hebb as Hebb
+    from .estimators import HebbianClusters as HebbianClusters
+    from .estimators import HebbianPCA as HebbianPCA
     from .estimators import Perceptron as Perceptron
     from .text import DivergenceError as DivergenceError
     from .text import InputError as InputError
@@ -35,6 +41,12 @@ _HOMES = {
     "GradientDescentRegressor": "estimators",
     "Hebb": "estimators",
     "Perceptron": "estimators",
+    "BackpropClassifier": "estimators",
+    "BackpropRegressor": "estimators",
+    "HebbianClusters": "estimators",
+    "HebbianPCA": "estimators",
+    "LMSFilter": "api.filtering",
+    "gates": "api.circuits",
     "DivergenceError": "text",
     "InputError": "text",
     "Run": "api.run",

@@ -9,13 +9,14 @@ from ..data.origin import Origin
 from ..data.table import Table
 from ..engine.blocks import Array
 from ..experiment.kinds import Number, Whole
-from ..experiment.planning import completed, dealt, share_of
+from ..experiment.plans import completed
 from ..experiment.running import Watch
 from ..experiment.scores import HeldOut, score_of
 from ..experiment.settings import Settings, read
+from ..experiment.splits import dealt, share_of
 from ..text import InputError
 from .run import Run
-from .training import examples_of, run_checked
+from .training import examples_of, needs_no_labels, run_checked
 
 MOST_FOLDS = 1000
 
@@ -45,6 +46,8 @@ def evaluate(
     checked, watch = Settings.checked(**settings), Watch(progress, cancel)
     examples = examples_of(X, y, None, checked)
     checked = completed(checked, examples)
+    if needs_no_labels(checked):
+        raise InputError("errors.needs_labels", rule=checked.rule)
     classification = examples.classes is not None
     if test is not None:
         run = run_checked(examples, checked, watch)

@@ -16,6 +16,7 @@ from ..diagnosis.summary import closing_lines
 from ..diagnosis.verdict import Diagnosis
 from ..engine.blocks import Array
 from ..experiment.kinds import Choice
+from ..experiment.model import layer_entries
 from ..experiment.outcome import Outcome
 from ..experiment.scores import HeldOut
 from ..experiment.settings import read
@@ -129,6 +130,7 @@ class Run(Outcome):
             "weights": self.weights.tolist(),
             "bias": self.bias.tolist(),
             "threshold": self.threshold.tolist(),
+            **({"layers": layer_entries(self.layers)} if self.family == "network" else {}),
             "epochs": self.epochs,
             "updates": self.updates,
             "stop": self.stop,

@@ -6,9 +6,10 @@ from typing import Any
 from ..data.builtin import NAMES, dataset
 from ..data.origin import Reading
 from ..data.table import Table
+from ..engine.rules import RULES
 from ..experiment.settings import Settings
 from ..text import InputError, Message
-from .training import wants_classes
+from .training import task_for, wants_classes
 
 
 def built_in(name: str) -> Table | None:
@@ -26,7 +27,7 @@ def open_data(name: str, reading: dict[str, Any], settings: dict[str, Any]) -> T
     if table is None:
         from ..data.reading import table_of  # Polars takes a moment to load
 
-        return table_of(name, options, checked.task, wants_classes(checked))
+        return table_of(name, options, task_for(checked), wants_classes(checked))
     if options != Reading():
         raise InputError("errors.built_in_reading", name=name)
     return table
@@ -34,8 +35,11 @@ def open_data(name: str, reading: dict[str, Any], settings: dict[str, Any]) -> T
 
 def with_preset(table: Table, given: dict[str, Any]) -> tuple[dict[str, Any], list[Message]]:
     """The settings, with those of a built-in set where the user gave none, and a line saying so."""
+    checked = Settings.checked(**given)
+    if checked.hidden or (checked.rule and RULES[checked.rule].family != "layer"):
+        return given, []  # a preset is set by the floor of one neuron
     preset = {name: value for name, value in table.preset.items() if given.get(name) is None}
-    if "min_error" in preset and Settings.checked(**given).half_mse:
+    if "min_error" in preset and checked.half_mse:
         preset["min_error"] /= 2
     items = [Message("run.preset_item", name=name, value=value) for name, value in preset.items()]
     notices = [Message("run.preset", source=table.source, settings=items)] if items else []

@@ -7,9 +7,10 @@ from itertools import islice, product
 from typing import Any
 
 from ..engine.crew import CORES, Crew
+from ..engine.rules import RULES
 from ..experiment.cells import Cell, Trial
 from ..experiment.kinds import Whole, split_list
-from ..experiment.planning import completed
+from ..experiment.plans import completed
 from ..experiment.running import Watch, run_experiment
 from ..experiment.settings import Settings, read
 from ..figures.sweep import sweep_figure
@@ -66,9 +67,11 @@ def sweep(
     count = len(rules) * len(rates) * len(seeds)
     if not 0 < count <= MOST_RUNS:
         raise InputError("errors.sweep_size", count=count, most=MOST_RUNS)
+    if len({rule is not None and RULES[rule].family == "hebbian" for rule in rules}) > 1:
+        raise InputError("errors.sweep_mixed")
     examples = examples_of(X, y, sample_weight, replace(base, rule=rules[0]))
     grid = [
-        completed(replace(base, rule=rule, learning_rate=rate), examples)
+        completed(replace(base.for_rule(rule), learning_rate=rate), examples)
         for rule, rate in product(rules, rates)
     ]
     stop = cancel or threading.Event()

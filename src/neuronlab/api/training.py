@@ -54,8 +54,27 @@ def wants_classes(settings: Settings) -> bool:
     return settings.rule is not None and RULES[settings.rule].threshold
 
 
+def needs_no_labels(settings: Settings) -> bool:
+    return settings.rule is not None and RULES[settings.rule].family == "hebbian"
+
+
+def task_for(settings: Settings) -> str | None:
+    """The task to read a table for."""
+    return "unlabelled" if needs_no_labels(settings) else settings.task
+
+
 def examples_of(X: Any, y: Any, sample_weight: Any, settings: Settings) -> Examples:
-    if not isinstance(X, Table):
-        return Examples.checked(X, y, sample_weight, settings.task, wants_classes(settings))
-    examples = Examples.checked(X.X, X.y, sample_weight, settings.task or X.task)
-    return replace(examples, names=X.inputs, origin=X.origin, lines=X.lines, notices=X.notices)
+    table = X if isinstance(X, Table) else None
+    if table:
+        X, y = table
+    if needs_no_labels(settings):
+        names_units = settings.rule == "competitive" and (not table or table.task != "regression")
+        examples = Examples.unlabelled(X, y if names_units else None, sample_weight)
+    else:
+        task = settings.task or (table.task if table else None)
+        examples = Examples.checked(X, y, sample_weight, task, wants_classes(settings))
+    if table is None:
+        return examples
+    return replace(
+        examples, names=table.inputs, origin=table.origin, lines=table.lines, notices=table.notices
+    )

@@ -4,7 +4,7 @@ import gc
 
 import typer
 
-from . import datasets, predict, sweep, trace, train, view
+from . import datasets, filter, gates, predict, sweep, trace, train, view
 
 app = typer.Typer(
     help="Watch a neuron learn. With no command, neuronlab opens the lab in your browser.",
@@ -18,6 +18,8 @@ for command in (
     predict.predict,
     trace.trace,
     sweep.sweep,
+    gates.gates,
+    filter.filter,
     datasets.datasets,
 ):
     app.command()(command)

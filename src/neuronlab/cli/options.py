@@ -5,11 +5,12 @@ import os
 import sys
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from ..experiment.kinds import Choice, Numbers, Switch
+from ..experiment.kinds import Choice, Numbers, Switch, Wholes
 from ..experiment.settings import DEFAULTS, FLAGS, KINDS
 from ..text import DivergenceError, Message, NeuronlabError, say
 from .data_options import OF_ANY_FILE, OF_TRAINING
@@ -23,6 +24,10 @@ Language = Annotated[
     typer.Option("--lang", envvar="NEURONLAB_LANG", help="The language of the output."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Save = Annotated[Path | None, typer.Option(metavar="MODEL", help="Save the model.")]
+Chart = Annotated[
+    Path | None, typer.Option(metavar="PAGE", help="Write the chart to an HTML page.")
+]
 
 
 def _setting(name: str) -> Any:
@@ -33,7 +38,7 @@ def _setting(name: str) -> Any:
         flags = f"{flag}/--no-{flag[2:]}" if default else flag
         annotation = Annotated[bool | None, typer.Option(flags, show_default=False, **shared)]
     else:
-        metavar = "N,N" if isinstance(kind, Numbers) else "N"
+        metavar = "N,N" if isinstance(kind, Numbers | Wholes) else "N"
         if isinstance(kind, Choice):
             shared["help"] += f" One of {', '.join(map(str, kind.options))}."
             metavar = name.upper()

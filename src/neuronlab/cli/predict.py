@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ..text import InputError
 from .options import Data, Language, command
 from .terminal import notify, printable
 
@@ -27,10 +28,26 @@ def predict(
     from ..api.loading import load
     from ..api.new_rows import matcher_for, raw_parts
     from ..api.sources import built_in
+    from ..data.matching import Matcher, bare_preparation
     from ..data.origin import Reading
     from ..storage.writing import inert
 
     run = load(model)
+    if hasattr(run, "process"):
+        raise InputError("filter.use_filter", path=model)
+    if hasattr(run, "formula"):
+        matcher = Matcher(
+            bare_preparation(run.inputs, len(run.inputs), ["output"]),
+            len(run.inputs),
+            Reading.checked(**file_reading),
+        )
+        table = built_in(data)
+        outputs = [
+            run.predict(X)
+            for X in ([table.X] if table else map(matcher.inputs, matcher.parts(data)))
+        ]
+        print("prediction", *(value for part in outputs for value in part), sep="\n")
+        return
     matcher = matcher_for(run, Reading.checked(**file_reading))
     table = built_in(data)
     parts = [table.X] if table else map(matcher.inputs, raw_parts(matcher, data))

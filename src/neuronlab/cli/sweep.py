@@ -1,13 +1,15 @@
 """`neuronlab sweep`"""
 
 import json
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from ..engine.rules import RULES
+from ..experiment.kinds import split_list
+from ..experiment.settings import read
 from ..text import say
-from .options import Data, Json, Language, command
+from .options import Chart, Data, Json, Language, command
 from .terminal import print_table, progress_bar
 from .train import opened
 
@@ -20,7 +22,7 @@ def sweep(
     ] = None,
     rates: Annotated[str | None, typer.Option(metavar="N,N", help="Rates to compare.")] = None,
     seeds: Annotated[str, typer.Option(metavar="N", help="How many seeds for each.")] = "20",
-    chart: Annotated[Path | None, typer.Option(help="Write the chart to this HTML page.")] = None,
+    chart: Chart = None,
     as_json: Json = False,
     lang: Language = "en",
     *,
@@ -35,6 +37,9 @@ def sweep(
 
     if chart:
         check_destination(chart, [data])
+    for rule in split_list(rules or ""):  # reading and presets depend on the family of the rules
+        if RULES[read("rule", rule)].family != "layer":
+            settings["rule"] = rule
     table, settings = opened(data, reading, settings, lang)
     with progress_bar() as progress:
         grid: dict[str, Any] = {"rules": rules, "rates": rates, "seeds": seeds}

@@ -42,13 +42,13 @@ def trace(
         notify([heading(run)], lang)
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(header(run))
-        writer.writerows(lines(run.steps(first, last)))
+        writer.writerows(lines(run, run.steps(first, last)))
         notify(closing_lines(run), lang)
     else:
-        shown = last or max(1, LINES_SHOWN // (run.rows * len(run.bias)))
+        shown = last or max(1, LINES_SHOWN // (run.rows * sum(map(len, run.layers))))
         show([heading(run)], lang)
         print()
-        print_table([header(run), *lines(run.steps(first, shown))], lang)
+        print_table([header(run), *lines(run, run.steps(first, shown))], lang)
         print()
         if last is None and shown < run.epochs:
             show([Message("run.trace_cut", shown=shown, epochs=run.epochs)], lang)

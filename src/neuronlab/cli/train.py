@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..text import Message
-from .options import Data, Json, Language, command
+from .options import Data, Json, Language, Save, command
 from .terminal import DIVERGED, INTERRUPTED, notify, print_table, show, watching
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def train(
         str | None, _held_out("SHARE", "Keep this share out, and score on it.")
     ] = None,
     folds: Annotated[str | None, _held_out("K", "Cross-validate, then train on all rows.")] = None,
-    save: Annotated[Path | None, typer.Option(metavar="MODEL", help="Save the model.")] = None,
+    save: Save = None,
     report: Annotated[
         Path | None, typer.Option(metavar="PAGE", help="Write an HTML report.")
     ] = None,
@@ -39,11 +39,9 @@ def train(
 ) -> None:
     """Train neurons, and say how it went."""
     from ..api import evaluation, training
-    from ..storage.writing import check_destination
+    from ..storage.writing import check_destinations
 
-    for path, other in ((save, report), (report, None)):
-        if path:
-            check_destination(path, [data, test, other])
+    check_destinations([save, report], [data, test])
     table, settings = opened(data, reading, settings, lang)
     scoring: dict[str, Any] = {"test": test, "holdout": holdout, "folds": folds}
     with watching() as watch:

@@ -51,6 +51,40 @@ def _line() -> Points:
     return x[:, None], (0.7 * x + 1.5 + 0.3 * _noise(3, 30)).round(2)
 
 
+def _around(seed: int, radius: Any, turns: Any, noise: float) -> Any:
+    points = np.column_stack([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)]) * np.c_[radius]
+    return points + noise * _noise(seed, len(points), 2)
+
+
+_SIDES = np.tile([-1, 1], 100)
+_ALONG = np.repeat(np.linspace(0, 1, 100), 2)
+
+
+def _circles() -> Points:
+    return _around(4, 2 - _SIDES, 0.99 * _ALONG, 0.22).round(2), _SIDES
+
+
+def _moons() -> Points:
+    arcs = _around(5, 2.0 * _SIDES, _ALONG / 2, 0.2)
+    return (arcs - np.outer(_SIDES, [1, 0.5])).round(2), _SIDES
+
+
+def _spiral() -> Points:
+    along = np.sqrt(0.02 + 0.98 * _ALONG)
+    return _around(6, 5 * along * _SIDES, 1.5 * along, 0.1).round(2), _SIDES
+
+
+def _curve() -> Points:
+    x = np.arange(80) / 8
+    return x[:, None], (np.sin(x) + x / 5 + 0.12 * _noise(7, 80)).round(2)
+
+
+def _cloud() -> Points:
+    """Stretched along a slant, for units that find axes."""
+    points = _noise(8, 150, 2) @ [[1.6, 0.9], [-0.25, 0.45]]
+    return points.round(2), np.where(points[:, 0] > 0, 1, -1)
+
+
 # Each set comes with a `min_error` a little above its floor, where it has one worth reaching.
 _SETS: dict[str, tuple[Callable[[], Points], dict[str, Any]]] = {
     **{
@@ -67,7 +101,10 @@ _SETS: dict[str, tuple[Callable[[], Points], dict[str, Any]]] = {
         partial(_groups, 2, [(2, 2), (6, 2.5), (3.5, 6)], ["A", "B", "C"], 20, 0.6),
         {"min_error": 0.0, "max_epochs": 500},
     ),
-    "line": (_line, {"min_error": 0.0, "max_epochs": 1000}),
+    **{
+        make.__name__.lstrip("_"): (make, {"min_error": 0.0, "max_epochs": 1000})
+        for make in (_line, _circles, _moons, _spiral, _curve, _cloud)
+    },
 }
 NAMES = tuple(_SETS)
 

@@ -20,7 +20,7 @@ from ..engine.blocks import (
 from ..text import InputError, Message
 from .inputs import as_rows, names_of
 from .origin import Origin
-from .targets import Targets, as_targets, checked_classes
+from .targets import Targets, as_labels, as_targets, checked_classes, is_absent
 
 SMALL_BYTES = 1 << 18
 
@@ -37,6 +37,24 @@ class Examples:
     lines: Array | None = None
     """The line of its file that each row came from."""
     notices: list[Message] = field(default_factory=list)
+    unsupervised: bool = False
+    few: tuple[Array, Array] | None = None
+    """If `unsupervised`: the rows that have one all the same, and their labels."""
+
+    @classmethod
+    def unlabelled(cls, X: Any, y: Any = None, sample_weight: Any = None) -> "Examples":
+        """`y`, if there is one, may be `None` or NaN on most rows."""
+        rows = as_rows(X)
+        count = shape_of(rows)[0]
+        examples = cls.of(rows, Targets(np.zeros((count, 1)), None), sample_weight, names_of(X))
+        examples = replace(examples, unsupervised=True)
+        if y is None:
+            return examples
+        labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+        if labels.shape != (count,):
+            raise InputError("errors.lengths", rows=count, targets=labels.size)
+        known = np.flatnonzero([not is_absent(label) for label in labels.tolist()])
+        return replace(examples, few=(known, as_labels(labels[known]))) if len(known) else examples
 
     @classmethod
     def checked(

@@ -21,6 +21,8 @@ def names_of(frame: Any) -> list[str] | None:
 
 def as_rows(X: Any) -> Rows:
     """`X` itself if it is C-contiguous float32 or float64, or CSR. Otherwise one converted copy."""
+    if isinstance(X, Sparse):
+        return X
     if hasattr(X, "tocsr"):
         _check_shape(X.shape)
         X = X.tocsr()

@@ -98,7 +98,7 @@ class Matcher:
         """The inputs and targets of the rows that have a target, spelled as the model's classes."""
         table = cells.labels if isinstance(cells, SparseCells) else cells
         targets = [0] if isinstance(cells, SparseCells) else self.positions(table.heading)[1]
-        if targets is None:
+        if not targets:
             names = [self.preparation.names[j] for j in self.preparation.targets]
             raise InputError("tables.missing_target", source=table.heading.source, names=names)
         rows, notices = answered(table, targets)

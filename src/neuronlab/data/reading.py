@@ -5,7 +5,7 @@ from typing import Any
 
 from ..engine.blocks import Array
 from ..text import InputError, Message
-from .columns.answers import Answers, answered, read_answers
+from .columns.answers import Answers, answered, holds_labels, read_answers
 from .columns.choosing import positions_of
 from .columns.encoding import Gaps, encode, learn_columns
 from .columns.kinds import kind_of
@@ -14,6 +14,8 @@ from .files.formats import cells_of
 from .files.libsvm import SparseCells
 from .origin import Column, Origin, Preparation, Reading
 from .table import Table
+
+TASKS = ["classification", "regression", "unlabelled"]
 
 
 def read_table(
@@ -40,10 +42,8 @@ def read_table(
     >>> table.X.tolist()
     [[1.5, 1.0, 0.0], [2.0, 0.0, 1.0], [2.5, 1.0, 0.0]]
     """
-    if task not in (None, "classification", "regression"):
-        raise InputError(
-            "tables.option", name="task", value=task, options=["classification", "regression"]
-        )
+    if task not in (None, *TASKS):
+        raise InputError("tables.option", name="task", value=task, options=TASKS)
     columns = {"target": target, "ignore": ignore, "text": text}
     reading = Reading.checked(**columns, sheet=sheet, header=header, decimal=decimal, dates=dates)
     return table_of(source, reading, task)
@@ -65,8 +65,12 @@ def table_of(source: Any, reading: Reading, task: str | None, wants_classes: boo
         return _sparse_table(cells, reading, task, wants_classes)
     heading = cells.heading
     targets, as_text = target_positions(heading, reading), positions_of(reading.text, heading)
-    rows, notices = answered(cells, targets)
-    cells = cells if rows is None else cells.take(rows)
+    notices: list[Message] = []
+    if task != "unlabelled":
+        rows, notices = answered(cells, targets)
+        cells = cells if rows is None else cells.take(rows)
+    elif not reading.target and not holds_labels(cells, targets[0]):
+        targets = []
 
     unused = {*targets, *positions_of(reading.ignore, heading)}
     kinds = {
@@ -77,7 +81,7 @@ def table_of(source: Any, reading: Reading, task: str | None, wants_classes: boo
     used = {j: kind for j, kind in kinds.items() if kind in ("number", "date", "text")}
     if not used:
         raise InputError("tables.no_inputs", source=heading.source, columns=heading.names)
-    answers = read_answers(cells, targets, task, targets[0] in as_text, wants_classes)
+    answers = read_answers(cells, targets, task, bool({*targets[:1]} & {*as_text}), wants_classes)
     columns = learn_columns(cells, used, dict.fromkeys(used, day_first_of(reading)))
     gaps = Gaps()
     X = encode(cells, columns, list(used), gaps, day_first_of(reading))
@@ -124,7 +128,7 @@ def _sparse_table(
 def _overview(X: Any, answers: Answers, origin: Origin, heading: Heading | None) -> Message:
     layout = "libsvm" if heading is None else "header" if heading.header else "no_header"
     return Message(
-        "tables.overview",
+        "tables.overview" if origin.targets else "tables.overview_unlabelled",
         source=origin.source,
         layout=Message(f"tables.{layout}"),
         rows=X.shape[0],

@@ -77,12 +77,16 @@ def as_labels(y: Any) -> Array:
     return labels
 
 
+def is_absent(label: Any) -> bool:
+    return label is None or (not isinstance(label, str) and str(label) in ("<NA>", "NaT", "nan"))
+
+
 def _check_objects(labels: Array) -> None:
     kinds = set(map(type, labels.flat))
     if kinds <= {str, np.str_}:
         return
     for row, label in zip(np.indices(labels.shape)[0].flat, labels.flat, strict=True):
-        if label is None or str(label) in ("<NA>", "NaT") or label != label:
+        if is_absent(label):
             raise InputError("errors.missing_target", row=int(row) + 1)
         if isinstance(label, str) != isinstance(labels.flat[0], str):
             raise InputError("errors.mixed_labels", row=int(row) + 1, value=label)

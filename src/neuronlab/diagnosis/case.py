@@ -11,6 +11,7 @@ from ..engine.feed import MemoryFeed
 from ..experiment.outcome import Outcome
 from ..experiment.running import Progress, Watch, run_experiment
 from .curvature import Curvature
+from .verdict import rounded
 
 TRIAL_WORK = 2e8
 """A suggestion is tried before it is made, if trying takes fewer multiplications than this."""
@@ -28,7 +29,22 @@ class Case:
         return Curvature(self.examples, self.feed, self.run.settings)
 
     def affords(self, epochs: float) -> bool:
-        return epochs * self.feed.count * (self.feed.cells + 16) * len(self.run.bias) <= TRIAL_WORK
+        deeper = sum(layer.size for layer in self.run.layers[1:])
+        row = (self.feed.cells + 16) * len(self.run.bias) + deeper
+        return epochs * self.feed.count * row <= TRIAL_WORK
+
+    def lower_rate(self) -> float:
+        """Where no formula gives the edge of stability: the first lower rate that proves calm."""
+        rate, epochs = float(self.run.settings.learning_rate), 20 if self.affords(200) else 1
+        for _ in range(40):
+            rate = rounded(rate / 4)
+            trial = self.trial(learning_rate=rate, max_epochs=epochs)
+            if trial is None:
+                break
+            mse = trial.history.mse
+            if trial.stop != "diverged" and mse.max() <= 1.1 * mse[0] and trial.score > -1:
+                break
+        return rate
 
     def trial(self, **change: Any) -> Outcome | None:
         """The same experiment with some settings changed; `None` if the time runs out."""

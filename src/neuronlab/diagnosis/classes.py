@@ -38,10 +38,10 @@ def examine_classes(case: Case, found: Diagnosis) -> None:
         found.add(kind, classes=failing, proven=proven, rows=rows, count=len(found.witness))
         if len(lines) + len(failing) < len(problems):
             found.add("classes_left_out", count=len(problems) - len(lines) - len(failing))
-        _contradictions(case, found)
+        contradictions(case, found)
     elif len(lines) < len(problems):
         found.add("separability_unknown")
-        _contradictions(case, found)
+        contradictions(case, found)
     else:
         found.separable = True
         with suppress(OutOfReach):
@@ -96,7 +96,7 @@ def _unfinished(case: Case, found: Diagnosis) -> None:
         found.add("unfinished_typed", {"learning_rate": "auto", "max_epochs": epochs})
 
 
-def _contradictions(case: Case, found: Diagnosis) -> None:
+def contradictions(case: Case, found: Diagnosis) -> None:
     """Identical inputs with different labels. A random projection brings equal rows together."""
     examples, rows = case.examples, case.feed.rows
     probe = Model(uniform(0, examples.width + 1)[None], None, None)

@@ -11,6 +11,8 @@ from ..text import DivergenceError
 from .case import Case
 from .classes import examine_classes
 from .descent import Descent
+from .network import examine_network
+from .unlabelled import examine_unlabelled
 from .verdict import Diagnosis
 
 SECONDS = 5.0
@@ -25,6 +27,9 @@ def diagnose(run: Outcome, seconds: float = SECONDS) -> Diagnosis:
     case = Case(run, source.examples, source.start.feed, time.monotonic() + seconds)
     found = Diagnosis()
     with np.errstate(all="ignore"):  # the weights under study may have run away
+        if run.family != "layer":
+            (examine_network if run.family == "network" else examine_unlabelled)(case, found)
+            return found
         if not run.threshold_rule:
             Descent(case, found).examine()
         if run.classes is not None:
@@ -37,8 +42,8 @@ def diagnose(run: Outcome, seconds: float = SECONDS) -> Diagnosis:
 def _scaling(case: Case, found: Diagnosis) -> None:
     ratio, large, size, small, spread = case.curvature.imbalance()
     if ratio > UNEVEN:
-        names = case.run.inputs
-        found.add("scaling", large=names[large], size=size, small=names[small], spread=spread)
+        name = case.run.input_name
+        found.add("scaling", large=name(large), size=size, small=name(small), spread=spread)
 
 
 def divergence(run: Outcome, batch: Examples | None = None) -> DivergenceError:
@@ -53,6 +58,10 @@ def divergence(run: Outcome, batch: Examples | None = None) -> DivergenceError:
     if run.threshold_rule or run.settings.auto:
         return DivergenceError("errors.overflowed", epoch=run.epochs)
     with np.errstate(all="ignore"):
-        rate = Descent(case, Diagnosis()).working_rate()
+        rate = (
+            Descent(case, Diagnosis()).working_rate()
+            if run.family == "layer"
+            else case.lower_rate()
+        )
     given = run.settings.learning_rate
     return DivergenceError("errors.diverged", epoch=run.epochs, given=given, rate=rate)

@@ -4,6 +4,7 @@
 """
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -24,20 +25,44 @@ class NotFinite(Exception):
     """The rows hold NaN or an infinity, or numbers whose squares overflow."""
 
 
-def rows_per_piece(feed: Feed) -> int:
-    stays_sparse = feed.sparse and feed.width > WHITENED_WIDTH
-    return max(1, int(PIECE_BYTES / (8 * (2 * feed.cells if stays_sparse else feed.width) + 24)))
+def rows_per_piece(feed: Feed, frame: Frame | None = None) -> int:
+    stays_sparse = feed.sparse and frame is not None and frame.keeps_sparse
+    return max(
+        1,
+        int(
+            PIECE_BYTES
+            / (
+                8
+                * (
+                    2 * feed.cells + np.count_nonzero(frame.shift)
+                    if stays_sparse and frame
+                    else feed.width
+                )
+                + 24
+            )
+        ),
+    )
 
 
 def survey(feed: Feed, crew: Crew) -> moments.Moments:
     """The moments that conditioning needs for this width."""
-    if feed.width <= WHITENED_WIDTH:
-        work, size = moments.of_rows, rows_per_piece(feed)
-    else:  # each piece costs a few arrays as wide as the data, so it must hold more than that
-        work, size = moments.of_non_zeros, int(max(2e6, 16 * feed.width) / (feed.cells + 1))  # type: ignore[assignment]
+    if feed.width > WHITENED_WIDTH:
+        return survey_columns(feed, crew)
+    return _finite_sum(feed, rows_per_piece(feed), crew, moments.of_rows)
+
+
+def survey_columns(feed: Feed, crew: Crew) -> moments.Moments:
+    # Each piece costs a few arrays as wide as the data, so it must hold more than that.
+    size = int(max(2e6, 16 * feed.width) / (feed.cells + 1))
+    return _finite_sum(feed, size, crew, moments.of_non_zeros)
+
+
+def _finite_sum(
+    feed: Feed, size: int, crew: Crew, work: Callable[[Piece], moments.Moments]
+) -> moments.Moments:
     with np.errstate(all="ignore"):
         found: moments.Moments = summed(feed, size, crew, work)
-        if not np.isfinite(found.scatter.sum() + found.mean @ found.mean):
+        if not np.isfinite(found.scatter.sum() + (found.mean**2).sum()):
             raise NotFinite
     return found
 
@@ -69,7 +94,7 @@ def steered(
     """The state that starts from `start` in the frame. `spread` is the variance of the targets."""
     frame, inside = conditioning.frame.entered(start, keep_rest=not conditioning.penalty.any())
     state = State.starting_at(inside, plan)
-    plan, tally, model = state
+    plan, tally, model, _ = state
     plan["steered"] = True
     plan["whitened"] = frame.mix is not None
     if conditioning.penalty.any():

@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.extending import register_jitable
 
+from .rules import correction
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # These two flags let sums vectorise; full fastmath would also delete the tests for NaN.
@@ -22,6 +24,19 @@ compile_listeners: list[Callable[[], None]] = []
 def inlined(function: F) -> F:
     """Make a small function usable inside compiled loops, at no cost per call."""
     return cast(F, register_jitable(forceinline=True, **OPTIONS)(function))
+
+
+inlined(correction)  # `rules` is plain Python, and loads without Numba
+
+
+def view(function: F) -> F:
+    """Like `inlined`, with the reference counting that Numba needs to hand back an array."""
+    return cast(F, register_jitable(forceinline=True, _nrt=True)(function))
+
+
+def called(function: F) -> F:
+    """Make a large function usable inside compiled loops, without a copy at each use."""
+    return cast(F, register_jitable(forceinline=False, **OPTIONS)(function))
 
 
 def kernel(function: F, *, cache: bool = True) -> F:

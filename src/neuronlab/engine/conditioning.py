@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .blocks import Floats
-from .frame import Frame
+from .frame import Frame, PointFrame
 from .moments import Moments
 
 BLURRED = 1e-11
@@ -24,6 +24,8 @@ class Aim:
     """The relative rounding of the data. A direction that varies no more than that is dropped."""
     doubt: float = 0.0
     """Softens the whitening, while the moments rest on too few rows to be trusted."""
+    dense: bool = False
+    """Whether to centre even the columns that are mostly zeros."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,24 @@ def _l2(scale: Floats, mix: Floats, aim: Aim) -> Floats:
     return np.asarray(aim.alpha * to_data.T @ to_data)
 
 
+def column_spreads(non_zeros: Moments, total: float) -> tuple[Floats, Floats]:
+    """The mean and the variance of each column, zeros included."""
+    filled, mean = np.minimum(non_zeros.total / total, 1.0), non_zeros.mean
+    filled = np.where(filled > 1 - 1e-12, 1.0, filled)  # two sums of the same shares may differ
+    return filled * mean, filled * (non_zeros.covariance + (1 - filled) * mean**2)
+
+
+def standardised(non_zeros: Moments, total: float, competes: bool) -> Frame:
+    """The frame of units without labels. Axes depend on the units of the data, so these stay."""
+    mean, variance = column_spreads(non_zeros, total)
+    if not competes:
+        return Frame(mean, np.ones_like(mean))
+    spread = np.sqrt(variance)
+    return PointFrame(
+        mean, 1 / np.where(spread > 1e-14 * np.abs(mean), spread, np.maximum(1, np.abs(mean)))
+    )
+
+
 def scaled(non_zeros: Moments, total: float, aim: Aim) -> Conditioning:
     """The frame for wide data.
 
@@ -85,14 +105,16 @@ def scaled(non_zeros: Moments, total: float, aim: Aim) -> Conditioning:
     by the size of its non-zeros, so that a rare word does not outweigh all the others.
     """
     filled = non_zeros.total / total
-    centred = (filled > 0.5) & aim.centred
-    mean, variance = non_zeros.mean, non_zeros.covariance
-    size = np.where(centred, filled * (variance + (1 - filled) * mean**2), variance + mean**2)
+    centred = (filled > (0 if aim.dense else 0.5)) & aim.centred
+    mean, (overall, variance) = non_zeros.mean, column_spreads(non_zeros, total)
+    size = np.where(
+        centred, variance / np.clip(2 * filled, 1e-300, 1), non_zeros.covariance + mean**2
+    )
     varies = np.sqrt(size) > aim.epsilon * np.abs(mean)
     scale = np.divide(1.0, np.sqrt(size + aim.alpha), out=np.zeros_like(size), where=varies)
     stored = np.where(centred, 1.0, filled)
     return Conditioning(
-        Frame(np.where(centred, filled * mean, 0.0), scale),
+        Frame(np.where(centred, overall, 0.0), scale),
         aim.alpha * scale**2,
         float((stored * size * scale**2).sum()),
         float(stored.mean()),

@@ -1,25 +1,24 @@
 """The epoch driver: it calls the compiled phases in slices of a few milliseconds each."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import cached_property
 
 import numpy as np
 
 from .auto import rows_per_piece
-from .blocks import Block, Floats, Order, Piece, block_of, frozen
-from .crew import Cancelled, Crew
-from .epochs import FINISH, JUDGE, LEARN, SCORE, WHOLE, Log, Visit, run_phases
+from .blocks import Block, Floats, Order, Piece, block_of
+from .crew import Cancelled, Crew, one_blas_thread
+from .epochs import FINISH, JUDGE, LEARN, SCORE, WHOLE, Log, Visit
+from .families import Family
 from .feed import NO_ROWS, Feed, MemoryFeed, summed
 from .frame import Frame
 from .history import Recorder
-from .neurons import answer
 from .order import shuffled
 from .state import BEST, PREVIOUS, SQUARED, WEIGHTS, WRONG_SHARE, State, Stop
 
 SLICE = 1 << 23
 """The work of one call, in multiplications."""
-ROW_COST = 16
-"""What a neuron spends on a row besides its inputs, in the same unit."""
 
 _NO_BLOCK = block_of(np.empty((0, 0)), np.empty((0, 1)))
 
@@ -27,21 +26,24 @@ _NO_BLOCK = block_of(np.empty((0, 0)), np.empty((0, 1)))
 class Training:
     """A run under way. `state` is all it knows: start from a copy, and it goes the same way."""
 
-    def __init__(self, feed: Feed, state: State, frame: Frame | None, crew: Crew) -> None:
+    def __init__(
+        self, family: Family, feed: Feed, state: State, frame: Frame | None, crew: Crew
+    ) -> None:
         self.feed, self.state, self.frame, self.crew = feed, state, frame, crew
+        self.family = family
         self.recorder = Recorder(state.model.shape[1:])
         self.rows_done = 0
         """How far the current epoch has come."""
-        self._size = max(1, int(SLICE / ((feed.cells + ROW_COST) * state.model.shape[1])))
+        self._size = max(1, int(SLICE / family.row_cost(state, feed.cells)))
         if frame:
-            self._size = min(self._size, rows_per_piece(feed))
+            self._size = min(self._size, rows_per_piece(feed, frame))
         self._last_sums: Floats | None = None
         self._sample = _NO_BLOCK
         """Phases that read no rows still get a block of the usual type, to share one kernel."""
 
     def run(self, until: int | None = None) -> None:
         """Train until the run stops, or until epoch `until` is done."""
-        plan, tally, model = self.state
+        plan, tally, model, _ = self.state
         last = plan["max_epochs"] if until is None else min(until, plan["max_epochs"])
         try:
             while not tally["stop"] and tally["epoch"] < last:
@@ -58,29 +60,35 @@ class Training:
         if self.state.stop in (Stop.CANCELLED, Stop.DIVERGED):
             model[WEIGHTS], tally["scale"] = model[PREVIOUS], 1.0
 
-    def steps(self) -> Iterator[tuple[int, Floats]]:
-        """Learn one epoch row by row. After each, yield its number and the activations it met."""
+    def steps(self, skip: int = 0) -> Iterator[tuple[int, Floats, Floats, Floats]]:
+        """Learn one epoch: `skip` rows at once, then row by row.
+
+        Each step is the row's number, what the units made of it, and the weights before and after.
+        """
         for source, (block, order) in self._pairs():
-            for at, row in enumerate(source.order):
-                met = np.empty((1, self.state.model.shape[1]))
-                weights = frozen(self.state.weights())
-                answer(
-                    block.rows, int(order[at]), weights, self.state.plan, met, np.empty(1, np.intp)
-                )
-                self._learn(Piece(block, order[at : at + 1]))
-                if self.rows_done == self.feed.count:
-                    self._close_epoch()
-                yield int(row), met[0]
+            first = min(len(order), max(0, skip - self.rows_done))
+            with one_blas_thread:
+                self._learn(Piece(block, order[:first]))
+            after = self.weights()
+            for at in range(first, len(order)):
+                with one_blas_thread if len(self.state.work) else nullcontext():
+                    met = self.family.inspect(self.state, block, int(order[at]))
+                    self._learn(Piece(block, order[at : at + 1]))
+                    if self.rows_done == self.feed.count:
+                        self._close_epoch()
+                before, after = after, self.weights()
+                yield int(source.order[at]), met, before, after
 
     def conclude(self) -> tuple[str, Floats]:
         """Put the best weights known in place of the last. Say which they are, and their sums."""
-        plan, tally, model = self.state
+        plan, tally, model, _ = self.state
         stop = self.state.stop
         hopeful = stop in (Stop.SETTLED, Stop.MAX_EPOCHS, Stop.CANCELLED)
         if hopeful and plan["averaged"] and stop != Stop.CANCELLED:
             model[WEIGHTS] = self.state.averaged().model[WEIGHTS]
             training, held_out = self.score()
-            if (held_out if self._validates else training)[WRONG_SHARE] <= tally["best"]:
+            wrong = (held_out if self._validates else training)[WRONG_SHARE]
+            if wrong * plan["mse_scale"] <= tally["best"]:
                 return "averaged", training
             model[WEIGHTS] = model[PREVIOUS]
         if hopeful and tally["best"] < np.inf and not np.array_equal(model[BEST], model[WEIGHTS]):
@@ -125,7 +133,7 @@ class Training:
         return block, Visit(rows, rows.copy(), held_out)
 
     def _epoch(self) -> tuple[int, int | None]:
-        plan, tally, _ = self.state
+        plan, tally, *_ = self.state
         return int(tally["epoch"]) + 1, int(plan["seed"]) if plan["shuffle"] else None
 
     def _sources(self) -> Iterator[Piece]:
@@ -165,10 +173,13 @@ class Training:
 
     def _log(self, epochs: int = 1) -> Log:
         weights = np.empty((epochs, *self.state.model.shape[1:]))
-        return Log(np.zeros((2, 3)), np.empty((epochs, 5)), weights)
+        return Log(np.zeros((2, 4)), np.empty((epochs, 5)), weights)
 
     def _call(self, phases: int, block: Block, visit: Visit, log: Log) -> Log:
-        written = run_phases(phases, block, visit, self.state, log)
+        state = self.state
+        if phases == SCORE and len(state.work):  # scoring may run on several threads
+            state = state._replace(work=np.empty_like(state.work))
+        written = self.family.phases(phases, block, visit, state, log)
         if phases & JUDGE:
             self.recorder.add(log.lines[:written], log.weights[:written])
             self._last_sums = log.sums[0]

@@ -4,12 +4,12 @@ Small data goes through all the phases for many epochs in one call. Large data, 
 step, ask for one phase at a time. There is one copy of the machine code, so they agree exactly.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from .blocks import Block, Floats, Order
 from .compiling import kernel
 from .judge import copy_weights, judge
-from .neurons import finish, learn, score
 from .order import shuffle_into
 from .state import EPOCH, ERRORS, MSE, RATE, SQUARED, UPDATES, WEIGHTS, WRONG, State
 
@@ -36,32 +36,40 @@ class Log(NamedTuple):
     weights: Floats
 
 
-@kernel
-def run_phases(phases: int, block: Block, visit: Visit, state: State, log: Log) -> int:
-    """Run the given phases, and return the number of lines written."""
-    plan, tally, model = state
-    sums = log.sums
-    for line in range(len(log.lines)):
-        if phases & SHUFFLE and plan.shuffle:
-            shuffle_into(visit.order, visit.rows, plan.seed, tally.epoch + 1)
-        if phases & LEARN:
-            learn(block, visit.order, state)
-        if phases & FINISH:
-            finish(state)
-        if phases & SCORE:
-            for part in range(2):
-                for column in range(sums.shape[1]):
-                    sums[part, column] = 0.0
-                score(block, visit.held_out if part else visit.rows, state, sums[part])
-        if phases & JUDGE:
-            entry = log.lines[line]
-            entry[MSE] = sums[0, SQUARED] * plan.mse_scale
-            entry[ERRORS] = sums[0, WRONG]
-            entry[UPDATES] = tally.epoch_updates
-            entry[RATE] = tally.rate
-            copy_weights(model[WEIGHTS], log.weights[line])
-            judge(state, sums[0], sums[1], len(visit.held_out) > 0)
-            entry[EPOCH] = tally.epoch
-            if tally.stop:
-                return line + 1
-    return len(log.lines)
+Phases = Callable[[int, Block, Visit, State, Log], int]
+
+
+def phases_of(name: str, learn: Any, finish: Any, score: Any, cache: bool = True) -> Phases:
+    """The epoch of one family. Numba can cache a closure over `inlined` functions."""
+
+    def run_phases(phases: int, block: Block, visit: Visit, state: State, log: Log) -> int:
+        """Run the given phases, and return the number of lines written."""
+        plan, tally, model, _ = state
+        sums = log.sums
+        for line in range(len(log.lines)):
+            if phases & SHUFFLE and plan.shuffle:
+                shuffle_into(visit.order, visit.rows, plan.seed, tally.epoch + 1)
+            if phases & LEARN:
+                learn(block, visit.order, state)
+            if phases & FINISH:
+                finish(state)
+            if phases & SCORE:
+                for part in range(2):
+                    for column in range(sums.shape[1]):
+                        sums[part, column] = 0.0
+                    score(block, visit.held_out if part else visit.rows, state, sums[part])
+            if phases & JUDGE:
+                entry = log.lines[line]
+                entry[MSE] = sums[0, SQUARED] * plan.mse_scale
+                entry[ERRORS] = sums[0, WRONG]
+                entry[UPDATES] = tally.epoch_updates
+                entry[RATE] = tally.rate
+                copy_weights(model[WEIGHTS], log.weights[line])
+                judge(state, sums[0], sums[1], len(visit.held_out) > 0)
+                entry[EPOCH] = tally.epoch
+                if tally.stop:
+                    return line + 1
+        return len(log.lines)
+
+    run_phases.__qualname__ = f"{name}_phases"
+    return kernel(run_phases, cache=cache)

@@ -32,6 +32,9 @@ class Feed(Protocol):
     def pieces(self, size: int, held_out: bool = False) -> Iterator[Piece]:
         """The training rows, or the validation rows, in file order."""
 
+    def sample(self, size: int, seed: int) -> Piece:
+        """Some training rows, drawn at random."""
+
 
 def summed(feed: Feed, size: int, crew: Crew, work: Callable[[Piece], Any]) -> Any:
     """The sum of `work` over the training rows, in an order that no thread count changes."""
@@ -68,6 +71,9 @@ class MemoryFeed:
 
     def pieces(self, size: int, held_out: bool = False) -> Iterator[Piece]:
         return self._cut(self.held_out if held_out else self.rows, size)
+
+    def sample(self, size: int, seed: int) -> Piece:
+        return Piece(self.block, shuffled(self.rows, seed, 0)[:size])
 
     def _cut(self, order: Order, size: int) -> Iterator[Piece]:
         for start in range(0, len(order), size):

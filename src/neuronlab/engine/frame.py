@@ -12,6 +12,7 @@ import numpy as np
 from .blocks import Array, Block, Floats, Order, Piece, Sparse, block_of
 from .compiling import kernel
 from .crew import one_blas_thread
+from .network_layout import joined, split
 from .rows import cell, prefetch_coming, span
 
 WHITENED_WIDTH = 256
@@ -33,21 +34,23 @@ class Frame:
     def width(self) -> int:
         return len(self.shift) if self.mix is None else self.mix.shape[1]
 
+    @property
+    def keeps_sparse(self) -> bool:
+        return len(self.shift) > WHITENED_WIDTH
+
     def carry(self, piece: Piece) -> Piece:
         """The rows of a piece in this frame, laid out in their order."""
-        block, order = piece
-        rows: Array | Sparse
-        if isinstance(block.rows, Sparse) and len(self.shift) > WHITENED_WIDTH:
-            rows = self._carry_sparse(block.rows, order)
-        else:
-            rows = np.empty((len(order), len(self.shift)))
-            _gather(block, order, self._offset, self.scale, rows)
-            if self.mix is not None:
-                with one_blas_thread:
-                    rows = rows @ self.mix
-        shares = block.shares.take(order) if len(block.shares) else block.shares
-        carried = block_of(rows, block.targets.take(order, axis=0), shares)
-        return Piece(carried, np.arange(len(order), dtype=np.uint32))
+        if isinstance(piece.block.rows, Sparse) and self.keeps_sparse:
+            return _with_rows(piece, self._carry_sparse(piece.block.rows, piece.order))
+        return self.carry_dense(piece)
+
+    def carry_dense(self, piece: Piece) -> Piece:
+        rows = np.empty((len(piece.order), len(self.shift)))
+        _gather(piece.block, piece.order, self._offset, self.scale, rows)
+        if self.mix is not None:
+            with one_blas_thread:
+                rows = rows @ self.mix
+        return _with_rows(piece, rows)
 
     @cached_property
     def _offset(self) -> Floats:
@@ -98,6 +101,42 @@ class Frame:
             w += self.rest
         bias = inside[..., -1] - (w * self.shift).sum(axis=-1)
         return np.concatenate([w, bias[..., None]], axis=-1)
+
+
+@dataclass(frozen=True)
+class NetworkFrame(Frame):
+    """Only the first layer sees the inputs, and only the last sees the `gain` of the targets."""
+
+    sizes: tuple[int, ...] = ()
+    gain: float = 1.0
+
+    def entered(self, weights: Floats, keep_rest: bool = True) -> tuple[Frame, Floats]:
+        first, *hidden, last = split(weights, list(self.sizes))
+        frame, first = Frame(self.shift, self.scale).entered(first)
+        return replace(self, rest=frame.rest), joined([first, *hidden, last / self.gain])
+
+    def leave(self, inside: Floats) -> Floats:
+        first, *hidden, last = split(inside, list(self.sizes))
+        return joined([super().leave(first), *hidden, last * self.gain])
+
+
+class PointFrame(Frame):
+    """For weights that are points among the rows, such as the centres of groups."""
+
+    def entered(self, weights: Floats, keep_rest: bool = True) -> tuple[Frame, Floats]:
+        return self, (weights - np.append(self.shift, 0)) * np.append(self.scale, 0)
+
+    def leave(self, inside: Floats) -> Floats:
+        spread = np.divide(1, self.scale, out=np.zeros_like(self.scale), where=self.scale > 0)
+        return np.asarray(inside * np.append(spread, 0) + np.append(self.shift, 0))
+
+
+def _with_rows(piece: Piece, rows: Array | Sparse) -> Piece:
+    (_, targets, shares), order = piece
+    block = block_of(
+        rows, targets.take(order, axis=0), shares.take(order) if len(shares) else shares
+    )
+    return Piece(block, np.arange(len(order), dtype=np.uint32))
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 
 from .blocks import Floats
 from .compiling import inlined
-from .state import BEST, PENALTY, PREVIOUS, SQUARED, WEIGHTS, WRONG_SHARE, State, Stop
+from .state import BEST, PENALTY, PREVIOUS, SQUARED, WEIGHTS, State, Stop
 
 DIVERGENCE = 1e6
 """A run has diverged once its mse is this many times the starting mse and the mean of t²."""
@@ -20,23 +20,25 @@ def copy_weights(source: Floats, destination: Floats) -> None:
 @inlined
 def judge(state: State, sums: Floats, held_out: Floats, validates: bool) -> None:
     """Close the epoch whose final weights scored `sums`, and `held_out` on the validation rows."""
-    plan, tally, model = state
+    plan, tally, model, _ = state
     tally.epoch += 1
     tally.updates += tally.epoch_updates
     clean = tally.epoch_updates == 0
     tally.epoch_updates = 0
     mse = sums[SQUARED] * plan.mse_scale
-    watched = sums[WRONG_SHARE] if plan.threshold else mse
-    settled = False
+    watched = sums[plan.watched] * plan.mse_scale
+    # A network that classifies has a bounded mse. It is its loss that runs away.
+    ran_away = not math.isfinite(mse) or max(mse, watched * (plan.classes > 0)) > plan.ceiling
+    settled = plan.still > 0 and _farthest_move(state) <= plan.still
     if plan.steered:
         watched += _penalty(state)
-        settled = _steer(state, watched)
+        settled = _steer_network(state, watched) if plan.plateau else _steer(state, watched)
     if validates:
-        watched = held_out[WRONG_SHARE if plan.threshold else SQUARED]
+        watched = held_out[plan.watched] * plan.mse_scale
     if plan.steered or plan.patience:
         settled |= _keep_best(state, watched)
 
-    if not math.isfinite(mse) or mse > plan.ceiling:
+    if ran_away:
         tally.stop = Stop.DIVERGED.value
     elif plan.threshold and clean:
         tally.stop = Stop.NO_ERRORS.value
@@ -53,7 +55,7 @@ def judge(state: State, sums: Floats, held_out: Floats, validates: bool) -> None
 @inlined
 def _penalty(state: State) -> float:
     """What L2 adds to the mse."""
-    plan, _, model = state
+    plan, _, model, _ = state
     total = 0.0
     for neuron in range(model.shape[1]):
         for j in range(model.shape[2]):
@@ -64,7 +66,7 @@ def _penalty(state: State) -> float:
 @inlined
 def _steer(state: State, loss: float) -> bool:
     """Set the next rate of a rule that descends. True once the loss has stopped moving."""
-    plan, tally, model = state
+    plan, tally, model, _ = state
     if plan.threshold:
         return False
     gain = tally.loss - loss
@@ -89,9 +91,30 @@ def _steer(state: State, loss: float) -> bool:
 
 
 @inlined
+def _steer_network(state: State, loss: float) -> bool:
+    """Lower the step at each plateau. True at the fourth, or once the loss is negligible."""
+    plan, tally = state.plan, state.tally
+    tally.idle += 1
+    if loss < tally.loss * (1 - plan.tolerance):
+        tally.loss, tally.idle = loss, 0
+    if tally.idle >= plan.plateau:
+        tally.rate, tally.idle, tally.cuts = tally.rate / 3, 0, tally.cuts + 1
+    return bool(tally.cuts >= 4 or loss <= plan.negligible)
+
+
+@inlined
+def _farthest_move(state: State) -> float:
+    model, farthest = state.model, 0.0
+    for unit in range(model.shape[1]):
+        for j in range(model.shape[2]):
+            farthest = max(farthest, abs(model[WEIGHTS, unit, j] - model[PREVIOUS, unit, j]))
+    return farthest
+
+
+@inlined
 def _keep_best(state: State, watched: float) -> bool:
     """Keep the best weights seen. True once patience has run out."""
-    plan, tally, model = state
+    plan, tally, model, _ = state
     tally.stale = 0 if watched < tally.best * (1 - plan.tolerance) else tally.stale + 1
     if watched <= tally.best:
         tally.best = watched

@@ -11,8 +11,6 @@ from .rules import DELTA, correction
 from .state import LAG, PENALTY, PENDING, SQUARED, WEIGHTS, WRONG, WRONG_SHARE, Record, State
 from .ties import beats, cleaned, is_tie, output
 
-inlined(correction)
-
 
 @inlined
 def target(targets: Floats, i: int, neuron: int, classes: int) -> float:
@@ -41,7 +39,7 @@ def learn(block: Block, order: Order, state: State) -> None:
 @inlined
 def _learn(block: Block, order: Order, state: State, threshold: bool, extras: bool) -> None:
     rows, targets, shares = block
-    plan, tally, model = state
+    plan, tally, model, _ = state
     formula, classes = plan.formula if threshold else DELTA, plan.classes
     rate = 1.0 if plan.batch else tally.rate
     bias_input = 1.0 if plan.learns_bias else 0.0
@@ -106,7 +104,7 @@ def _fold_scale(state: State) -> None:
 @inlined
 def _decay(state: State, seen: int) -> None:
     """L2 on conditioned inputs, where each weight has a strength of its own."""
-    plan, tally, model = state
+    plan, tally, model, _ = state
     for neuron in range(model.shape[1]):
         for j in range(model.shape[2]):
             pull = tally.owed * model[PENALTY, neuron, j]
@@ -120,7 +118,7 @@ def _decay(state: State, seen: int) -> None:
 @inlined
 def finish(state: State) -> None:
     """Apply what waited for the end of the epoch."""
-    plan, tally, model = state
+    plan, tally, model, _ = state
     if plan.batch:
         for neuron in range(model.shape[1]):
             for j in range(model.shape[2]):
@@ -219,5 +217,5 @@ def answer(
             broken += a - a
             o = plan.tie if tied else a
             winner, top = _winner(winner, top, neuron, a, o, rows, i, weights, plan, plan.classes)
-        winners[position] = winner
+        winners[position] = winner if plan.classes else 0
     return broken == 0

@@ -7,35 +7,106 @@ import numpy as np
 
 from . import auto
 from .blocks import Floats, Piece, shares_of, values_of
-from .conditioning import Aim, Conditioning, scaled, whitened
+from .conditioning import Aim, Conditioning, column_spreads, scaled, standardised, whitened
 from .crew import Crew
 from .feed import Feed, summed
 from .frame import WHITENED_WIDTH, Frame
+from .hebbian import experience_of
 from .moments import Moments
 from .state import LAG, PREVIOUS, WEIGHTS, State
 
 GROWTH = 1.25
-"""The frame is rebuilt each time the rows seen have grown by this factor."""
+"""A frame that is costly to build is rebuilt each time the rows seen have grown by this factor."""
 
 
 class Follower:
     """Sets the frame and the rate before each batch."""
 
-    def __init__(self, aim: Aim, moments: Moments | None, count: int, total: float) -> None:
-        self.aim, self.moments, self.count, self.total = aim, moments, count, total
-        self.frame: Frame | None = None
-        self._framed_at = 0
-        self._squared_norm = 1.0
+    moments: Moments | None = None
+    count = 0
+    total = 0.0
+    frame: Frame | None = None
 
     def admit(self, feed: Feed, crew: Crew, state: State) -> State:
         """The state, ready to learn from the batch `feed`."""
-        found = auto.survey(feed, crew)
+        found = self._survey(feed, crew)
         self.moments = found if self.moments is None else self.moments + found
         self.count += feed.count
         self.total += feed.total
+        return self._follow(self.moments, feed, crew, state)
+
+    def resume(self, moments: Moments, count: int, total: float, state: State) -> None:
+        """Take up where a run on `count` rows with these moments ended."""
+        self.moments, self.count, self.total = moments, count, total
+
+    def _survey(self, feed: Feed, crew: Crew) -> Moments:
+        return auto.survey_columns(feed, crew)
+
+    def _follow(self, moments: Moments, feed: Feed, crew: Crew, state: State) -> State:
+        raise NotImplementedError
+
+
+class NetworkFollower(Follower):
+    """The weights stay as they are while the scale of the inputs settles under them."""
+
+    def __init__(self, aim: Aim) -> None:
+        self.aim = aim
+        self._first = 0.0
+
+    def resume(self, moments: Moments, count: int, total: float, state: State) -> None:
+        super().resume(moments, count, total, state)
+        assert self.frame
+        weights = self.frame.leave(state.weights())
+        self.frame, inside = self._rescaled(moments).entered(weights)
+        state.restart_at(inside)
+        state.tally["rate"] /= 10  # the weights are good already
+
+    def _rescaled(self, moments: Moments) -> Frame:
+        assert self.frame
+        plain = scaled(moments, self.total, self.aim).frame
+        return replace(self.frame, shift=plain.shift, scale=plain.scale, rest=None)
+
+    def _follow(self, moments: Moments, feed: Feed, crew: Crew, state: State) -> State:
+        self.frame = self._rescaled(moments)
+        # With no epoch to judge, the step declines with the number of updates.
+        self._first = self._first or float(state.tally["rate"])
+        state.tally["rate"] = self._first / math.sqrt(1 + state.tally["seen"] / 50)
+        return state
+
+
+class HebbianFollower(Follower):
+    def __init__(self, competes: bool) -> None:
+        self.competes = competes
+
+    def resume(self, moments: Moments, count: int, total: float, state: State) -> None:
+        super().resume(moments, count, total, state)
+        units = state.model.shape[1]
+        spread = 1 / units if self.competes else column_spreads(moments, total)[1].mean()
+        experience_of(state)[:], state.tally["seen"] = total * spread, count
+
+    def _follow(self, moments: Moments, feed: Feed, crew: Crew, state: State) -> State:
+        assert self.frame
+        weights = self.frame.leave(state.weights())
+        self.frame, inside = standardised(moments, self.total, self.competes).entered(weights)
+        inside[:, -1] = 0.0
+        state.restart_at(inside)
+        state.plan["amnesia"] = 2.0
+        return state
+
+
+class LayerFollower(Follower):
+    def __init__(self, aim: Aim) -> None:
+        self.aim = aim
+        self._framed_at = 0
+        self._squared_norm = 1.0
+
+    def _survey(self, feed: Feed, crew: Crew) -> Moments:
+        return auto.survey(feed, crew)
+
+    def _follow(self, moments: Moments, feed: Feed, crew: Crew, state: State) -> State:
         # The step of a batch rule is safe only in a frame that has seen this very batch.
         if self.count >= GROWTH * self._framed_at or state.plan["batch"]:
-            state = self._reframed(self._conditioning(self.moments, feed.width), feed, state)
+            state = self._reframed(self._conditioning(moments, feed.width), feed, state)
         if not state.plan["threshold"]:
             state.tally["rate"] = self._rate(feed, crew, state)
         return state
@@ -50,7 +121,7 @@ class Follower:
         start = before.leave(weights) if before else weights
         state, frame = auto.steered(old.plan, start, conditioning, feed, 0.0)
         state.plan["steered"] = state.plan["patience"] = 0
-        if before and state.plan["threshold"]:
+        if before and self._framed_at and state.plan["threshold"]:
             # Weights learned in an early, poor frame can be huge, and a perceptron unlearns slowly.
             # What lasts is the sum of its corrections, so that is what is carried over.
             frame = conditioning.frame
@@ -68,7 +139,9 @@ class Follower:
         if state.plan["batch"]:
             if narrow:
                 return min(1 / feed.total, 1.9 / self.total)
-            return 1 / float(summed(feed, auto.rows_per_piece(feed), crew, self._curvature))
+            return 1 / float(
+                summed(feed, auto.rows_per_piece(feed, self.frame), crew, self._curvature)
+            )
         first = self.count / self.total / self._squared_norm / 2
         return min(first, 4 / self.total if narrow else first * math.sqrt(feed.width / self.count))
 

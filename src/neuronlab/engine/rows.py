@@ -131,6 +131,14 @@ def add(rows: Any, i: int, w: Floats, factor: float) -> None:
 
 
 @inlined
+def copy_row(rows: Any, i: int, out: Floats) -> None:
+    """`out = x`, followed by zeros."""
+    for j in range(len(out)):
+        out[j] = 0.0
+    add(rows, i, out, 1.0)
+
+
+@inlined
 def squared_norm(rows: Any, i: int) -> float:
     """`x · x`"""
     total = 0.0

@@ -1,11 +1,12 @@
-"""The learning rules. Every one of them is `w += η · correction · x`.
+"""The learning rules. For one supervised neuron, each is `w += η · correction · x`.
 
-This file is plain Python. `neurons` compiles it into the loop over the examples.
+This file is plain Python. `neurons` compiles it into the loop over the examples. The formulas of
+back-propagation are in `network`, and those that need no labels in `hebbian`.
 """
 
 from dataclasses import dataclass
 
-HEBB, HEBB_PLAIN, PERCEPTRON, DELTA = range(4)
+HEBB, HEBB_PLAIN, PERCEPTRON, DELTA, BARE, SANGER, COMPETITIVE = range(7)
 
 
 def correction(formula: int, t: float, a: float, o: float) -> float:
@@ -30,6 +31,7 @@ class Rule:
     batch: bool = False
     """The corrections of an epoch are summed, and applied once at its end."""
     single_epoch: bool = False
+    family: str = "layer"
 
 
 RULES = {
@@ -40,5 +42,10 @@ RULES = {
         Rule("perceptron", PERCEPTRON, threshold=True),
         Rule("gradient", DELTA, batch=True),
         Rule("adaline", DELTA),
+        Rule("backprop", DELTA, family="network"),
+        Rule("hebb-bare", BARE, family="hebbian"),
+        Rule("oja", SANGER, family="hebbian"),  # Sanger's rule with one unit
+        Rule("sanger", SANGER, family="hebbian"),
+        Rule("competitive", COMPETITIVE, family="hebbian"),
     )
 }

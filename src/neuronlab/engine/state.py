@@ -1,4 +1,4 @@
-"""Everything a run knows, in three arrays: its plan, its tally and its weights.
+"""Everything a run knows, in a few arrays: its plan, its tally and its weights.
 
 They are NumPy records and arrays so that compiled loops change them in place, and so that a copy
 of them is a checkpoint.
@@ -25,7 +25,10 @@ class Stop(IntEnum):
     CANCELLED = 6
 
 
-def _record(**fields: type) -> np.dtype[np.void]:
+MOST_LAYERS = 32
+
+
+def _record(**fields: Any) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
@@ -58,6 +61,23 @@ PLAN = _record(
     patience=int,  # epochs without a new best before the run has settled; 0 for never
     tolerance=float,
     negligible=float,
+    watched=int,  # which of the sums of a scoring pass tells the best weights
+    adaptive=bool,  # each weight, or each unit, has a step of its own
+    plateau=int,  # epochs without a new best before a network's step is lowered
+    still=float,  # the run has settled when no weight moves by more in an epoch
+    amnesia=float,
+    # Networks; see `network_layout`
+    hidden=int,
+    output=int,
+    cross_entropy=bool,
+    batch_size=int,  # 0 for the whole epoch
+    momentum=float,
+    gain=float,  # the targets are divided by this
+    depth=int,
+    chunk=int,
+    sizes=(int, MOST_LAYERS + 2),
+    weights_at=(int, MOST_LAYERS + 2),
+    work_at=(int, MOST_LAYERS + 2),
 )
 
 TALLY = _record(
@@ -72,6 +92,9 @@ TALLY = _record(
     loss=float,  # of the epoch before
     best=float,
     stale=int,  # epochs since `best` last fell
+    waiting=int,  # examples in a network's working memory
+    summed=int,  # examples in PENDING
+    idle=int,  # epochs since a network's loss last fell
     cuts=int,  # times the rate was lowered
     calm=int,  # epochs in a row that left the loss where it was
 )
@@ -84,18 +107,19 @@ def new_plan(**fields: float) -> Record:
     return plan
 
 
-SQUARED, WRONG, WRONG_SHARE = range(3)
-"""The sums of a scoring pass: squared errors, misclassified rows, and their sample weights."""
+SQUARED, WRONG, WRONG_SHARE, LOSS = range(4)
+"""The sums of a scoring pass: squared errors, wrong rows, their shares, a network's loss."""
 
 EPOCH, MSE, ERRORS, UPDATES, RATE = range(5)
 """The columns of the log, which has a line for each epoch."""
 
-WEIGHTS, PREVIOUS, PENDING, BEST, LAG, PENALTY = range(6)
+WEIGHTS, PREVIOUS, PENDING, BEST, LAG, POWER, PENALTY = range(7)
 """The layers of `State.model`.
 
 PREVIOUS holds the weights of the last finished epoch, and PENDING the sum of a batch. LAG is the
 sum of each change times the number of rows seen before it: the mean of all the weights so far is
-`WEIGHTS - LAG / seen`. PENALTY is the L2 strength of each weight.
+`WEIGHTS - LAG / seen`. A network keeps its momentum there, and Adam's mean square in POWER.
+PENALTY is the L2 strength of each weight.
 """
 
 
@@ -112,21 +136,26 @@ class State(NamedTuple):
     tally: Record
     model: Floats
     """Shape (layers, neurons, inputs + 1). The bias is the last weight."""
+    work: Floats
+    """Working memory, for the families that need some."""
 
     @classmethod
-    def starting_at(cls, weights: Floats, plan: Record) -> "State":
+    def starting_at(cls, weights: Floats, plan: Record, work: int = 0) -> "State":
         model = _aligned_zeros((PENALTY + 1, *weights.shape))
         model[WEIGHTS] = model[PREVIOUS] = weights
         tally = np.zeros(1, TALLY)[0]
         tally["scale"] = 1.0
         tally["loss"] = tally["best"] = np.inf
-        return cls(plan.copy(), tally, model)
+        return cls(plan.copy(), tally, model, np.zeros(work))
 
     def copy(self) -> "State":
         model = _aligned_zeros(self.model.shape)
         used = slice(None) if model.size < 1 << 16 else self.model.any(axis=(1, 2))
         model[used] = self.model[used]
-        return State(self.plan.copy(), self.tally.copy(), model)
+        return State(self.plan.copy(), self.tally.copy(), model, self.work.copy())
+
+    def restart_at(self, weights: Floats) -> None:
+        self.model[WEIGHTS] = self.model[PREVIOUS] = weights
 
     def averaged(self) -> "State":
         """A copy whose weights are the mean of all the weights so far."""

@@ -8,12 +8,18 @@ from .linear import (
     Hebb,
     Perceptron,
 )
+from .network import BackpropClassifier, BackpropRegressor
+from .unlabelled import HebbianClusters, HebbianPCA
 
 __all__ = [
     "AdalineClassifier",
     "AdalineRegressor",
+    "BackpropClassifier",
+    "BackpropRegressor",
     "GradientDescentClassifier",
     "GradientDescentRegressor",
     "Hebb",
+    "HebbianClusters",
+    "HebbianPCA",
     "Perceptron",
 ]

@@ -11,10 +11,10 @@ from sklearn.utils.validation import validate_data
 from ..api.run import Run
 from ..api.training import run_checked
 from ..data.examples import Examples
-from ..data.inputs import as_rows
+from ..data.inputs import as_rows, names_of
 from ..engine.blocks import Floats, Rows, shape_of
 from ..experiment.online import Online
-from ..experiment.planning import completed
+from ..experiment.plans import completed
 from ..experiment.running import Watch
 from ..experiment.settings import KINDS, Settings, read
 from ..text import InputError, say
@@ -41,7 +41,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         weights: Floats | None = None
         warm = getattr(self, "warm_start", False) and self.__sklearn_is_fitted__()
         if warm and settings.weights is None and settings.bias is None:
-            weights = self._continued(examples).model.layer.copy()
+            weights = self._continued(examples).model.stored.copy()
         run = run_checked(examples, settings, Watch(), weights)
         if run.stop == "diverged":
             raise run.divergence()
@@ -64,7 +64,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self._adopt(run, batch)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in KINDS or name in ("fit_intercept", "plain", "random_state"):
+        if name[0] != "_" != name[-1]:
             self.__dict__.pop("_online", None)  # so that the next `partial_fit` takes up the change
         super().__setattr__(name, value)
 
@@ -73,6 +73,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         run = self.run_
         if examples.width != run.model.width:
             raise self._wrong_width(examples.width)
+        if run.family == "hebbian":
+            return run
         same = np.array_equal(np.asarray(examples.classes), np.asarray(run.classes))
         if not same or examples.neurons != len(run.outputs):
             raise InputError("errors.cannot_continue", outputs=run.outputs)
@@ -89,14 +91,22 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _rows(self, X: Any) -> Rows:
         """`X`, checked against what the estimator was fitted on."""
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError(say("errors.not_fitted", name=type(self).__name__))
+        self._check_fitted()
         if hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)
         rows = as_rows(X)
         if shape_of(rows)[1] != self.n_features_in_:
             raise self._wrong_width(shape_of(rows)[1])
         return rows
+
+    def _batch_inputs(self, X: Any) -> tuple[Any, list[str] | None]:
+        if self.__sklearn_is_fitted__():
+            return self._rows(X), self.run_.model.names
+        return as_rows(X), names_of(X)
+
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(say("errors.not_fitted", name=type(self).__name__))
 
     def _wrong_width(self, width: int) -> InputError:
         name = type(self).__name__

@@ -33,17 +33,15 @@ class Supervised(Estimator):
         the error's `run`.
         """
         examples = self._examples(X, y, sample_weight)
-        return self._fit(examples, weights=coef_init, bias=intercept_init)
+        return self._fit(examples, **self._starting(coef_init, intercept_init))
 
     def predict(self, X: Any) -> Array:
         """Labels in their own type, or numbers."""
         rows = self._rows(X)
         return self.run_.model.predictions(rows)
 
-    def _batch_inputs(self, X: Any) -> tuple[Any, list[str] | None]:
-        if self.__sklearn_is_fitted__():
-            return self._rows(X), self.run_.model.names
-        return as_rows(X), names_of(X)
+    def _starting(self, coef_init: Any, intercept_init: Any) -> dict[str, Any]:
+        return {"weights": coef_init, "bias": intercept_init}
 
 
 class Classifier(ClassifierMixin, Supervised):  # type: ignore[misc]

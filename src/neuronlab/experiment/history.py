@@ -1,5 +1,6 @@
 """A run, epoch by epoch."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -18,18 +19,24 @@ class History:
     `weight_epoch` says which are left.
     """
 
-    def __init__(self, recorder: Recorder, frame: Frame | None) -> None:
-        self._recorder, self._frame = recorder, frame
+    def __init__(self, recorder: Recorder, frame: Frame | None, shape: tuple[int, ...]) -> None:
+        self._recorder, self._frame, self._shape = recorder, frame, shape
 
     @cached_property
     def lines(self) -> Floats:
         return self._recorder.lines()
 
     @cached_property
-    def layers(self) -> Floats:
-        """The weights with the bias last: shape (epochs, neurons, inputs + 1)."""
+    def flat(self) -> Floats:
+        """Every weight of each epoch, layer after layer."""
         weights = self._recorder.weights()
-        return self._frame.leave(weights) if self._frame else weights
+        weights = self._frame.leave(weights) if self._frame else weights
+        return weights.reshape(len(weights), math.prod(weights.shape[1:]))
+
+    @property
+    def layers(self) -> Floats:
+        """The first layer, with the bias last: shape (epochs, neurons, inputs + 1)."""
+        return self.flat[:, : math.prod(self._shape)].reshape(-1, *self._shape)
 
     @property
     def epoch(self) -> Array:

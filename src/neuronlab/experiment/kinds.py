@@ -31,6 +31,14 @@ def as_number(value: Any) -> float:
     return float(value)
 
 
+def _is_word(value: Any, word: str | None) -> bool:
+    return isinstance(value, str) and value.strip().lower() == word
+
+
+def _or_word(wanted: Message, word: str | None) -> Message:
+    return Message("settings.or_word", wanted=wanted, word=word) if word else wanted
+
+
 @dataclass(frozen=True)
 class Number:
     least: float = -math.inf
@@ -41,8 +49,8 @@ class Number:
     """A word accepted in place of a number."""
 
     def read(self, value: Any) -> float | str:
-        if isinstance(value, str) and value.strip().lower() == self.word:
-            return self.word
+        if _is_word(value, self.word):
+            return self.word  # type: ignore[return-value]
         found = as_number(value)
         if not self.least <= found <= self.most or (
             self.strict and found in (self.least, self.most)
@@ -52,16 +60,20 @@ class Number:
 
     def wanted(self, value: Any) -> Message:
         key = "between" if self.most < math.inf else "above" if self.strict else "at_least"
-        wanted = Message(f"settings.number_{key}", least=self.least, most=self.most)
-        return Message("settings.or_word", wanted=wanted, word=self.word) if self.word else wanted
+        return _or_word(
+            Message(f"settings.number_{key}", least=self.least, most=self.most), self.word
+        )
 
 
 @dataclass(frozen=True)
 class Whole:
     least: int
     most: int
+    word: str | None = None
 
-    def read(self, value: Any) -> int:
+    def read(self, value: Any) -> Any:
+        if _is_word(value, self.word):
+            return self.word
         if isinstance(value, str) and "," in value:  # 1,000 is a thousand to some, one to others
             raise ValueError(value)
         found = as_number(value)
@@ -70,7 +82,26 @@ class Whole:
         return int(found)
 
     def wanted(self, value: Any) -> Message:
-        return Message("settings.whole", least=self.least, most=self.most)
+        return _or_word(Message("settings.whole", least=self.least, most=self.most), self.word)
+
+
+@dataclass(frozen=True)
+class Wholes:
+    each: Whole
+    most: int
+
+    def read(self, value: Any) -> tuple[int, ...]:
+        items = (
+            re.split(r"[\s,;]+", value.strip()) if isinstance(value, str) else _flattened(value, 1)
+        )
+        if not 0 < len(items) <= self.most:
+            raise ValueError(value)
+        return tuple(map(self.each.read, items))
+
+    def wanted(self, value: Any) -> Message:
+        return Message(
+            "settings.wholes", count=self.most, least=self.each.least, most=self.each.most
+        )
 
 
 @dataclass(frozen=True)
@@ -124,8 +155,7 @@ class Numbers:
         return tuple(_flattened(value, depth=3))
 
     def wanted(self, value: Any) -> Message:
-        wanted = Message("settings.numbers")
-        return Message("settings.or_word", wanted=wanted, word=self.word) if self.word else wanted
+        return _or_word(Message("settings.numbers"), self.word)
 
 
 def _flattened(value: Any, depth: int) -> list[float]:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..data.examples import Examples
 from ..data.inputs import as_rows, check_finite, names_of
 from ..engine.blocks import (
     Array,
@@ -19,12 +18,13 @@ from ..engine.blocks import (
     values_of,
 )
 from ..engine.crew import Crew
-from ..engine.driver import ROW_COST, SLICE
+from ..engine.driver import SLICE
+from ..engine.families import ROW_COST
+from ..engine.network_layout import joined
 from ..engine.neurons import answer
 from ..engine.state import Record, new_plan
 from ..engine.ties import precision_of
 from ..text import InputError
-from .settings import Settings
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,18 @@ class Model:
     single: bool = False
     """Whether the training data was float32, whose rounding the weights then carry."""
 
-    @classmethod
-    def of(cls, layer: Floats, examples: Examples, settings: Settings) -> "Model":
-        tie_rate = 0.0 if settings.auto else float(settings.learning_rate)
-        single = examples.dtype == np.float32
-        return cls(
-            layer, examples.classes, examples.names, examples.flat, settings.tie, tie_rate, single
-        )
+    @property
+    def layers(self) -> list[Floats]:
+        return [self.layer]
+
+    @property
+    def weights(self) -> Floats:
+        return self.layer[:, :-1]
+
+    @property
+    def stored(self) -> Floats:
+        """The weights as the engine holds them, to go on from."""
+        return self.layer if len(self.layers) == 1 else joined(self.layers)
 
     @property
     def width(self) -> int:
@@ -70,14 +75,14 @@ class Model:
     def answers(self, rows: Rows) -> tuple[Floats, Array]:
         """For each row, the activation of each neuron and the number of its class."""
         count = shape_of(rows)[0]
-        activations, winners = np.empty((count, len(self.layer))), np.empty(count, np.intp)
-        rows, layer = frozen_rows(rows), frozen(self.layer)
-        plan = self._plans[self.single or values_of(rows).dtype == np.float32]
-        size = max(1, int(SLICE / ((cells_per_row(rows) + ROW_COST) * len(layer))))
+        activations = np.empty((count, len(self.layers[-1])))
+        winners, rows = np.empty(count, np.intp), frozen_rows(rows)
+        deeper = sum(layer.size for layer in self.layers[1:])
+        size = max(1, int(SLICE / ((cells_per_row(rows) + ROW_COST) * len(self.layer) + deeper)))
 
         def work(first: int) -> bool:
             part = slice(first, first + size)
-            return answer(rows, first, layer, plan, activations[part], winners[part])
+            return self._answer(rows, first, activations[part], winners[part])
 
         if count <= size:
             finite = work(0)
@@ -87,6 +92,10 @@ class Model:
         if not finite:
             check_finite(rows, self.names)
         return activations, winners
+
+    def _answer(self, rows: Rows, first: int, out: Floats, winners: Array) -> bool:
+        plan = self._plans[self.single or values_of(rows).dtype == np.float32]
+        return answer(rows, first, frozen(self.layer), plan, out, winners)
 
     def predictions(self, rows: Rows) -> Array:
         activations, winners = self.answers(rows)
@@ -98,10 +107,19 @@ class Model:
         """Labels in their own type, or numbers for regression."""
         return self.predictions(self.rows_of(X))
 
+    @property
+    def _class_count(self) -> int:
+        return 0 if self.classes is None else len(self.classes)
+
     @cached_property
     def _plans(self) -> list[Record]:
-        classes = 0 if self.classes is None else len(self.classes)
+        classes = self._class_count
         return [
             new_plan(classes=classes, tie=self.tie, tie_rate=self.tie_rate, precision=precision)
             for precision in (precision_of(np.dtype(float)), precision_of(np.dtype(np.float32)))
         ]
+
+
+def layer_entries(layers: list[Floats]) -> list[dict[str, Any]]:
+    """Layers as JSON holds them."""
+    return [{"weights": layer[:, :-1].tolist(), "bias": layer[:, -1].tolist()} for layer in layers]

@@ -6,16 +6,17 @@ import numpy as np
 
 from ..data.examples import Examples
 from ..data.inputs import LARGEST, check_finite
-from ..engine.auto import target_moments
 from ..engine.crew import Crew, one_blas_thread
 from ..engine.driver import Training
+from ..engine.families import FAMILIES
 from ..engine.feed import MemoryFeed
 from ..engine.judge import DIVERGENCE
 from ..engine.moments import Moments
 from ..engine.online import Follower
-from ..engine.state import State, Stop
+from ..engine.state import Stop
 from .outcome import Outcome
-from .planning import aim_for, mse_scale, plan_for, rule_of, starting_weights, typed
+from .plans import planner, prepare, rule_of
+from .plans.start import target_spread
 from .running import naming_broken_numbers, outcome_of
 from .settings import Settings
 
@@ -26,47 +27,43 @@ class Online:
     def __init__(
         self, first: Examples, settings: Settings, earlier: Outcome | None, moments: Moments | None
     ) -> None:
-        """Start from zero, or go on from an `earlier` run whose inputs had these `moments`."""
-        self.settings = settings
-        plan = plan_for(replace(settings, early_stopping=False), first.class_count, first.dtype)
-        plan["max_epochs"], plan["min_error"] = 2**62, 0.0
-        start = (
-            earlier.model.layer
-            if earlier
-            else starting_weights(settings, first.neurons, first.width)
-        )
-        self.follower = None
+        """Start afresh, or go on from an `earlier` run whose inputs had these `moments`."""
+        check_finite(first.block.rows, first.names, LARGEST)
+        self.settings = settings = replace(settings, early_stopping=False, min_error=0.0)
+        self.rule = rule_of(settings)
+        with Crew() as crew, one_blas_thread, naming_broken_numbers(first):
+            start = prepare(first, settings, crew, earlier.model.stored.copy() if earlier else None)
+        self.state, self._variance = start.state, start.variance
+        plan, tally, *_ = self.state
+        plan["max_epochs"], plan["steered"], plan["patience"], plan["still"] = 2**62, False, 0, 0
+        self.follower: Follower | None = None
         if settings.auto:
-            if first.classes is None and not (earlier or settings.freeze_bias):
-                start[:, -1] = first.block.targets.mean(axis=0)
-            count, total = (earlier.rows, earlier.total) if earlier and moments else (0, 0.0)
-            self.follower = Follower(aim_for(settings, first.dtype), moments, count, total)
-            self.state = State.starting_at(start, plan)
-        else:
-            self.state = typed(plan, start, settings)
-        self.state.tally["epoch"] = earlier.epochs if earlier else 0
-        self.state.tally["updates"] = earlier.updates if earlier else 0
-        self._size = earlier.mse if earlier else 0.0
+            self.follower = planner(settings).follower(first, settings)
+            self.follower.frame = start.frame
+        if earlier:
+            tally["epoch"], tally["updates"] = earlier.epochs, earlier.updates
+            if self.follower and moments:
+                self.follower.resume(moments, earlier.rows, earlier.total, self.state)
         self._corrected_at = 0
 
     def learn(self, batch: Examples) -> Outcome:
         """One pass over the batch. The outcome has the model so far, and the batch's scores."""
         check_finite(batch.block.rows, batch.names, LARGEST)
-        feed = MemoryFeed(batch.block)
+        feed, family = MemoryFeed(batch.block), FAMILIES[self.rule.family]
         with Crew() as crew, one_blas_thread, naming_broken_numbers(batch):
             if self.follower:
                 self.state = self.follower.admit(feed, crew, self.state)
-            plan, tally, _ = self.state
+            plan, tally, *_ = self.state
+            plan["mse_scale"] *= plan["total"] / feed.total
             plan["total"] = feed.total
-            plan["mse_scale"] = mse_scale(self.settings, feed.total, batch.neurons)
-            variance = 1.0
-            if batch.classes is None:
-                variance = float(target_moments(feed, crew).covariance.mean())
-            if not (plan["threshold"] or self.follower):
-                self._size = max(self._size, float(np.mean(batch.coded(feed.rows) ** 2)))
-                plan["ceiling"] = DIVERGENCE * self._size
+            variance = self._variance
+            if self.rule.family != "hebbian":
+                _, variance, size = target_spread(batch, feed, crew)
+            else:
+                size = float(np.mean(batch.dense(feed.rows[:100]) ** 2))
+            plan["ceiling"] = max(plan["ceiling"], DIVERGENCE * size)
             frame = self.follower.frame if self.follower else None
-            training = Training(feed, self.state, frame, crew)
+            training = Training(family, feed, self.state, frame, crew)
             updates, tally["stop"] = tally["updates"], Stop.RUNNING
             training.run(until=int(tally["epoch"]) + 1)
             if tally["updates"] > updates:
@@ -75,12 +72,12 @@ class Online:
                 tally["stop"] = Stop.MAX_EPOCHS
             kept, shown = "last", training
             if self._still_errs():
-                kept, shown = "averaged", Training(feed, self.state.averaged(), frame, crew)
+                kept, shown = "averaged", Training(family, feed, self.state.averaged(), frame, crew)
             scored = (kept, shown.score()[0], shown.weights())
             return outcome_of(training, scored, batch, self.settings, variance, None)
 
     def _still_errs(self) -> bool:
         """A threshold rule under `auto` shows its averaged weights until it stops erring."""
-        plan, tally, _ = self.state
+        plan, tally, *_ = self.state
         recently = tally["seen"] - self._corrected_at < tally["seen"] / 20
-        return bool(plan["averaged"] and recently and not rule_of(self.settings).single_epoch)
+        return bool(plan["averaged"] and recently and not self.rule.single_epoch)

@@ -10,7 +10,7 @@ from ..engine.blocks import Array, Floats
 from ..text import InputError
 from .history import History
 from .model import Model
-from .planning import Start, rule_of
+from .plans import Start, rule_of
 from .scores import HeldOut
 from .settings import Settings
 from .steps import Step, replay
@@ -57,12 +57,12 @@ class Outcome:
 
     @property
     def weights(self) -> Floats:
-        """Shape (neurons, inputs), in the data's own units."""
-        return self.model.layer[:, :-1]
+        """Shape (neurons, inputs), in the data's own units. For a network, of its first layer."""
+        return self.model.weights
 
     @property
     def bias(self) -> Floats:
-        return self.model.layer[:, -1]
+        return self.model.layer[:, -1] * (self.task != "clusters")
 
     @property
     def threshold(self) -> Floats:
@@ -75,7 +75,17 @@ class Outcome:
 
     @property
     def task(self) -> str:
-        return str(self.settings.task)
+        """`classification` or `regression`; without labels, `components` or `clusters`."""
+        return self.settings.task or ("clusters" if self.rule == "competitive" else "components")
+
+    @property
+    def family(self) -> str:
+        return rule_of(self.settings).family
+
+    @property
+    def layers(self) -> list[Floats]:
+        """From the inputs to the outputs, each (units, inputs + 1) with the bias last."""
+        return self.model.layers
 
     @property
     def seed(self) -> int:
@@ -94,11 +104,15 @@ class Outcome:
 
     @property
     def outputs(self) -> list[str]:
-        """What each neuron stands for."""
+        """What each neuron of the last layer stands for."""
+        count = len(self.layers[-1])
+        if self.task == "components":
+            return [f"y{k + 1}" for k in range(count)]
         if self.classes is None:
-            named = self.origin.targets if self.origin else []
-            return named or [f"t{k + 1}" for k in range(len(self.bias))]
-        return self.spelled_classes[-len(self.bias) :]
+            return (self.origin.targets if self.origin else []) or [
+                f"t{k + 1}" for k in range(count)
+            ]
+        return self.spelled_classes[-count:]
 
     @property
     def spelled_classes(self) -> list[str]:

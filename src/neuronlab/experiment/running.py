@@ -14,9 +14,8 @@ from ..engine.driver import Training
 from ..engine.state import SQUARED, WRONG, WRONG_SHARE, Stop
 from ..text import InputError
 from .history import History
-from .model import Model
 from .outcome import Outcome, Source
-from .planning import completed, prepare
+from .plans import completed, planner, prepare, rule_of
 from .settings import Settings
 
 
@@ -36,8 +35,8 @@ class Progress:
     def max_epochs(self) -> int:
         return int(self._training.state.plan["max_epochs"])
 
-    def history(self) -> History:
-        return History(self._training.recorder, self._training.frame)
+    def lines(self) -> Floats:
+        return self._training.recorder.lines()
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,9 @@ def run_experiment(
 ) -> Outcome:
     """Train on checked examples, from `weights` if a model is being continued."""
     examples, settings = examples.detached(), completed(settings, examples)
-    blas = one_blas_thread if settings.auto else nullcontext()
+    blas = (
+        one_blas_thread if settings.auto or rule_of(settings).family != "layer" else nullcontext()
+    )
     with Crew(watch.threads) as crew, blas:
         with naming_broken_numbers(examples):
             start = prepare(examples, settings, crew, weights)
@@ -94,9 +95,10 @@ def outcome_of(
     source: Source | None,
 ) -> Outcome:
     """`scored` says which weights were kept, the sums of their errors, and those weights."""
-    plan, tally, _ = training.state
+    plan, tally, *_ = training.state
     kept, sums, weights = scored
     frame = training.frame
+    model = planner(settings).model_of(weights, frame, examples, settings)
     mse = float(sums[SQUARED] * plan["mse_scale"])
     if examples.classes is not None:
         score = 1 - sums[WRONG_SHARE] / plan["total"]
@@ -105,7 +107,7 @@ def outcome_of(
         score = 1 - plain / variance if variance else float(plain < 1e-20)
     return Outcome(
         settings=settings,
-        model=Model.of(weights, examples, settings),
+        model=model,
         stop=training.state.stop.name.lower(),
         epochs=int(tally["epoch"]),
         updates=int(tally["updates"]),
@@ -116,7 +118,7 @@ def outcome_of(
         score=float(score),
         kept=kept,
         conditioning=None if frame is None else "scaled" if frame.mix is None else "whitened",
-        history=History(training.recorder, training.frame),
+        history=History(training.recorder, frame, model.layer.shape),
         source=source,
         origin=examples.origin,
     )

@@ -3,41 +3,48 @@
 The help of a setting is the entry of the same name in the catalogue `help.toml`.
 """
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from typing import Any
 
+from ..engine.rules import RULES
 from ..text import InputError, Message
-from .kinds import Choice, Kind, Number, Numbers, Switch, Whole
+from .kinds import Choice, Kind, Number, Numbers, Switch, Whole, Wholes
 
-RULE_NAMES = ("hebb", "hebb-plain", "perceptron", "gradient", "adaline")
+SUPERVISED = ("layer", "network")
 LARGEST_SEED = 2**32 - 1
 
 
-def _setting(default: Any, kind: Kind, flag: str | None = None) -> Any:
-    return field(default=default, metadata={"kind": kind, "flag": flag})
+def _setting(default: Any, kind: Kind, flag: str | None = None, only: tuple[str, ...] = ()) -> Any:
+    return field(default=default, metadata={"kind": kind, "flag": flag, "only": only})
 
 
 @dataclass(frozen=True)
 class Settings:
     """`None` leaves the choice to the data; a run holds its settings with those choices made."""
 
-    rule: str | None = _setting(None, Choice(RULE_NAMES))
-    task: str | None = _setting(None, Choice(("classification", "regression")))
+    rule: str | None = _setting(None, Choice(tuple(RULES)))
+    task: str | None = _setting(None, Choice(("classification", "regression")), only=SUPERVISED)
     learning_rate: float | str = _setting("auto", Number(0, strict=True, word="auto"), "rate")
     max_epochs: int = _setting(1000, Whole(1, 10**9))
     min_error: float = _setting(0.0, Number(0))
     seed: int | None = _setting(None, Whole(0, LARGEST_SEED))
     shuffle: bool = _setting(True, Switch())
     weights: tuple[float, ...] | str | None = _setting(None, Numbers(word="random"))
-    bias: tuple[float, ...] | None = _setting(None, Numbers())
-    freeze_bias: bool = _setting(False, Switch())
-    tie: int = _setting(-1, Choice((-1, 1)))
+    bias: tuple[float, ...] | None = _setting(None, Numbers(), only=SUPERVISED)
+    freeze_bias: bool = _setting(False, Switch(), only=SUPERVISED)
+    tie: int = _setting(-1, Choice((-1, 1)), only=("layer",))
     half_mse: bool = _setting(False, Switch())
-    alpha: float = _setting(0.0, Number(0))
-    early_stopping: bool = _setting(False, Switch())
+    alpha: float = _setting(0.0, Number(0), only=SUPERVISED)
+    early_stopping: bool = _setting(False, Switch(), only=SUPERVISED)
     validation_fraction: float = _setting(0.1, Number(0, 1, strict=True))
     n_iter_no_change: int = _setting(5, Whole(1, 10**9))
+    hidden: tuple[int, ...] | None = _setting(None, Wholes(Whole(1, 10_000), 30), only=("network",))
+    activation: str = _setting("tanh", Choice(("logistic", "tanh", "relu")), only=("network",))
+    loss: str | None = _setting(None, Choice(("cross-entropy", "squared")), only=("network",))
+    batch_size: int | str | None = _setting(None, Whole(1, 10**9, word="full"), only=("network",))
+    momentum: float = _setting(0.0, Number(0, 0.999), only=("network",))
+    units: int | None = _setting(None, Whole(1, 1000), only=("hebbian",))
 
     @classmethod
     def checked(cls, **given: Any) -> "Settings":
@@ -54,12 +61,26 @@ class Settings:
     def auto(self) -> bool:
         return self.learning_rate == "auto"
 
+    def for_rule(self, rule: str | None) -> "Settings":
+        """With another rule, and without the settings that it does not take."""
+        family = RULES[rule].family if rule else None
+        unused = {
+            name: DEFAULTS[name]
+            for name, only in FAMILIES_OF.items()
+            if family and family not in only
+        }
+        return replace(self, rule=rule, **unused)
+
     def changed(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""
         return {name: value for name, value in vars(self).items() if value != DEFAULTS[name]}
 
 
 KINDS: dict[str, Kind] = {entry.name: entry.metadata["kind"] for entry in fields(Settings)}
+FAMILIES_OF: dict[str, tuple[str, ...]] = {
+    entry.name: entry.metadata["only"] for entry in fields(Settings) if entry.metadata["only"]
+}
+"""The settings that only some families of rules take."""
 DEFAULTS: dict[str, Any] = vars(Settings())
 FLAGS = {
     entry.name: "--" + (entry.metadata["flag"] or entry.name.replace("_", "-"))

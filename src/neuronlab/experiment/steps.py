@@ -2,21 +2,36 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..data.examples import Examples
 from ..engine.blocks import Floats
-from ..engine.crew import Crew
+from ..engine.crew import Crew, one_blas_thread
 from ..engine.driver import Training
-from .planning import Start
+from ..engine.network_layout import split
+from ..engine.rules import COMPETITIVE
+from .plans import Start
+
+
+class LayerStep(NamedTuple):
+    """One layer during a step. Weights have a line for each unit, with the bias last."""
+
+    activation: Floats
+    output: Floats
+    delta: Floats | None
+    """In a network, `-∂loss/∂a`: a weight changes by `η δ` times its input."""
+    before: Floats
+    after: Floats
 
 
 @dataclass(frozen=True)
 class Step:
     """One example shown to the neurons. Arrays have an entry, or a line, for each neuron.
 
-    `gradient` changes its weights once, on the last step of an epoch.
+    A batch changes the weights once, on its last step. In a network, the activation and the output
+    are those of the last layer, and the weights those of the first; `layers` has them all.
     """
 
     epoch: int
@@ -24,50 +39,91 @@ class Step:
     """The position of the example in the data, from 0."""
     inputs: Floats
     target: Floats
-    activation: Floats
-    output: Floats
-    """±1 for the threshold rules; for the others, the activation itself."""
-    error: Floats
-    """`target - output`"""
-    weights_before: Floats
-    bias_before: Floats
-    weights_after: Floats
-    bias_after: Floats
+    """Empty for the rules that need no labels."""
+    layers: list[LayerStep]
     sample_weight: float
 
+    @property
+    def activation(self) -> Floats:
+        """For `competitive`, the distance to each unit."""
+        return self.layers[-1].activation
 
-def replay(start: Start, examples: Examples, first: int, last: int) -> Iterator[Step]:
-    """The steps of epochs `first` to `last`."""
+    @property
+    def output(self) -> Floats:
+        """±1 for the threshold rules, 1 for the winner of a competition, or else `f(a)`."""
+        return self.layers[-1].output
+
+    @property
+    def error(self) -> Floats:
+        return self.target - self.output[: len(self.target)]
+
+    @property
+    def weights_before(self) -> Floats:
+        return self.layers[0].before[:, :-1]
+
+    @property
+    def bias_before(self) -> Floats:
+        return self.layers[0].before[:, -1]
+
+    @property
+    def weights_after(self) -> Floats:
+        return self.layers[0].after[:, :-1]
+
+    @property
+    def bias_after(self) -> Floats:
+        return self.layers[0].after[:, -1]
+
+
+def replay(
+    start: Start, examples: Examples, first: int, last: int, skip: int = 0
+) -> Iterator[Step]:
+    """The steps of epochs `first` to `last`, without the first `skip` of them."""
     training = start.training(Crew(threads=1))
-    training.run(until=first - 1)
+    with one_blas_thread:
+        training.run(until=first - 1)
     tally = training.state.tally
     while tally["epoch"] < last and not tally["stop"]:
-        yield from _epoch(training, examples)
+        yield from epoch_steps(training, examples, start.rule.family, skip)
+        skip = 0
 
 
-def _epoch(training: Training, examples: Examples) -> Iterator[Step]:
-    plan, tally, _ = training.state
-    epoch = int(tally["epoch"]) + 1
-    shares = examples.block.shares
-    before = training.weights()
-    for row, activation in training.steps():
-        after = training.weights()
-        target = examples.coded(np.array([row]))[0]
-        output = activation
-        if plan["threshold"]:
-            output = np.where(activation == 0, plan["tie"], np.sign(activation))
-        yield Step(
-            epoch=epoch,
-            row=row,
-            inputs=examples.dense(np.array([row]))[0],
-            target=target,
-            activation=activation,
-            output=output,
-            error=target - output,
-            weights_before=before[:, :-1],
-            bias_before=before[:, -1],
-            weights_after=after[:, :-1],
-            bias_after=after[:, -1],
-            sample_weight=float(shares[row]) if len(shares) else 1.0,
-        )
-        before = after
+def epoch_steps(
+    training: Training, examples: Examples, family: str, skip: int = 0
+) -> Iterator[Step]:
+    epoch, shares = int(training.state.tally["epoch"]) + 1, examples.block.shares
+    explain = {"layer": _neurons, "network": _network, "hebbian": _unlabelled}[family]
+    for row, met, before, after in training.steps(skip):
+        inputs, coded = examples.dense(np.array([row]))[0], examples.coded(np.array([row]))[0]
+        target, layers = explain(training, inputs, coded, met, before, after)
+        yield Step(epoch, row, inputs, target, layers, float(shares[row]) if len(shares) else 1.0)
+
+
+Explained = tuple[Floats, list[LayerStep]]
+
+
+def _neurons(training: Training, x: Floats, t: Floats, met: Floats, *weights: Floats) -> Explained:
+    plan, a = training.state.plan, met[0]
+    output = np.where(a == 0, plan["tie"], np.sign(a)) if plan["threshold"] else a
+    return t, [LayerStep(a, output, None, *weights)]
+
+
+def _network(training: Training, x: Floats, t: Floats, met: Floats, *weights: Floats) -> Explained:
+    plan = training.state.plan
+    sizes = plan["sizes"][: plan["depth"] + 1].tolist()
+    *hidden, last = np.split(met, np.cumsum(sizes[1:-1]), axis=1)
+    # Under `auto` the network learns targets divided by `gain`.
+    values = [*(part * [[1], [1], [plan["gain"] ** 2]] for part in hidden), last * plan["gain"]]
+    parts = zip(values, *(split(flat, sizes) for flat in weights), strict=True)
+    layers = [LayerStep(a, y, delta, before, after) for (a, y, delta), before, after in parts]
+    return (t + 1) / 2 if plan["classes"] else t, layers
+
+
+def _unlabelled(
+    training: Training, x: Floats, t: Floats, met: Floats, *weights: Floats
+) -> Explained:
+    a = output = met[0]
+    if training.state.plan["formula"] == COMPETITIVE:
+        scale = training.frame.scale if training.frame else 1.0
+        a = np.linalg.norm((x - weights[0][:, :-1]) * scale, axis=1)
+        output = (np.arange(len(a)) == a.argmin()).astype(float)
+    return t[:0], [LayerStep(a, output, None, *weights)]

@@ -8,6 +8,7 @@ from ..engine.blocks import Floats, frozen
 from ..experiment.model import Model
 from ..experiment.outcome import Outcome
 from ..experiment.scores import HeldOut
+from ..experiment.unlabelled import Components
 from ..text import Message, say
 from .scene import MOST_POINTS, Scene, extent, scene_of
 from .style import COLOURS, GREY, SHAPES, Figure, axis, layout, numbers, plain, wrapped
@@ -22,7 +23,9 @@ def boundary(run: Outcome, language: str = "en") -> Figure:
     scene = scene_of(examples, run.model)
     ranges = [extent(column) for column in scene.points.T]
     notes = list(scene.notes)
-    if run.classes is None:
+    if run.family == "hebbian":
+        traces = _units(run, scene, examples.dense(scene.rows), language)
+    elif run.classes is None:
         traces = [_points(scene.points, say("figures.examples", language), 0)]
         traces += _fitted(run, scene, ranges[0], language)
     else:
@@ -39,7 +42,7 @@ def boundary(run: Outcome, language: str = "en") -> Figure:
             notes.append(Message("page.no_boundary"))
     x, y = (plain(name if isinstance(name, str) else name.text(language)) for name in scene.axes)
     ticks = {}
-    if scene.kind == "strip" and run.classes is not None:
+    if scene.kind == "strip" and run.errors is not None and run.classes is not None:
         ticks = {
             "tickvals": list(range(len(run.classes))),
             "ticktext": list(map(plain, run.classes)),
@@ -96,6 +99,33 @@ def _path(x: Any, y: Any, name: str) -> Trace:
     }
 
 
+def _units(run: Outcome, scene: Scene, X: Floats, language: str) -> list[Trace]:
+    """Axes as lines through the mean, or centres among the rows they win."""
+    if isinstance(run.model, Components):
+        traces = [_points(scene.points, say("figures.examples", language), 0)]
+        for name, w in zip(run.outputs, run.weights[:MOST_REGIONS], strict=False):
+            along = w / (np.abs(w).max() or 1)
+            along /= np.linalg.norm(along) or 1
+            reach = 2 * np.sqrt(np.mean(((X - run.model.mean) @ along) ** 2))
+            ends = scene.place(run.model.mean + np.outer([-reach, reach], along))
+            traces.append(
+                {
+                    **_path(ends[:, 0], ends[:, 1], name),
+                    "line": {"color": COLOURS[len(traces) % len(COLOURS)]},
+                }
+            )
+        return traces
+    winners = run.model.answers(frozen(X))[1]
+    traces = [
+        _points(scene.points[winners == k], name, k) for k, name in enumerate(run.spelled_classes)
+    ]
+    star = {"symbol": "star", "size": 18, "color": GREY, "line": {"color": "white", "width": 1}}
+    return [
+        *traces,
+        {**_points(scene.place(run.weights), say("run.units", language), 0), "marker": star},
+    ]
+
+
 def _fitted(run: Outcome, scene: Scene, span: tuple[float, float], language: str) -> list[Trace]:
     x = np.linspace(*span, 200)
     if scene.kind == "curve":
@@ -135,7 +165,11 @@ def _regions(
                 "showlegend": False,
             }
         )
-    if len(model.layer) == 1:
+    if len(model.layers) > 1 and activations.shape[1] == 2:
+        zero = {"start": 0, "end": 0, "coloring": "none"}
+        edge = {"contours": zero, "opacity": 1, "line": {"color": GREY, "width": 2}}
+        traces.append({**traces[0], **edge, "fillcolor": None})
+    elif len(model.layer) == 1 == len(model.layers):
         w1, w2 = [*model.layer[0, :-1], 0.0][:2]
         ends = _line(w1, w2, model.layer[0, -1], ranges)
         traces.append(_path(*ends, say("figures.boundary", language)))

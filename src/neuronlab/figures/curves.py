@@ -1,18 +1,20 @@
 """The learning curves: mse, misclassified rows and weights, one above the other."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..engine.history import extremes
 from ..experiment.outcome import Outcome
+from ..experiment.running import Watch, run_experiment
 from ..text import say
 from .style import COLOURS, GREY, Figure, axis, layout, line, plain
 
 MOST_POINTS = 3000
 MOST_WEIGHTS = 9
-PANELS = ("mse", "errors", "weights")
+PANELS = ("mse", "errors", "length", "weights")
 
 
 def thinned(epochs: Any, values: Any) -> tuple[Any, Any]:
@@ -24,7 +26,8 @@ def thinned(epochs: Any, values: Any) -> tuple[Any, Any]:
 
 
 def curves(run: Outcome, language: str = "en", panels: tuple[str, ...] = PANELS) -> Figure:
-    panels = tuple(name for name in panels if name != "errors" or run.errors is not None)
+    absent = {"errors": run.errors is None, "length": run.task != "components"}
+    panels = tuple(name for name in panels if not absent.get(name))
     last = "" if len(panels) == 1 else len(panels)
     whole = {"dtick": 1} if run.epochs <= 10 else {}
     xaxis = axis(say("figures.epoch", language), anchor=f"y{last}", rangemode="tozero", **whole)
@@ -66,16 +69,37 @@ def _errors(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
 
 
 def _weights(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
-    sizes = np.abs(run.model.layer).ravel()
-    shown = np.sort(np.argsort(-sizes, kind="stable")[:MOST_WEIGHTS])
-    names = [*run.inputs, say("figures.bias", language)]
+    sizes = np.abs(
+        run.model.layer if run.family != "hebbian" else np.pad(run.weights, ((0, 0), (0, 1)))
+    )
+    columns, count = sizes.shape[1], sizes.size
+    if run.family == "hebbian":
+        sizes[:, -1], count = -1, run.weights.size
+    shown = np.sort(np.argsort(-sizes.ravel(), kind="stable")[: min(count, MOST_WEIGHTS)])
     traces = []
-    for place, (neuron, j) in enumerate(zip(*np.divmod(shown, len(names)), strict=True)):
-        name = names[j] + (f" → {run.outputs[neuron]}" if len(run.bias) > 1 else "")
+    for place, (neuron, j) in enumerate(zip(*np.divmod(shown, columns), strict=True)):
+        name = run.input_name(j) if j < columns - 1 else say("figures.bias", language)
+        if len(sizes) > 1:
+            name += f" → {f'h{neuron + 1}' if run.family == 'network' else run.outputs[neuron]}"
         points = thinned(run.history.weight_epoch, run.history.layers[:, neuron, j])
         traces.append(line(*points, plain(name), COLOURS[(place + 1) % len(COLOURS)]))
-    key = "figures.weights" if len(shown) == len(sizes) else "figures.weights_some"
-    return say(key, language, shown=len(shown), count=len(sizes)), traces
+    key = "figures.weights" if len(shown) == count else "figures.weights_some"
+    key = "figures.weights_first" if run.family == "network" else key
+    return say(key, language, shown=len(shown), count=count), traces
 
 
-_PANELS = {"mse": _mse, "errors": _errors, "weights": _weights}
+def _lengths(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
+    """The bare law is shown beside Oja's rule on the same examples."""
+    runs = [run]
+    if run.rule == "hebb-bare" and run.source:
+        settings = replace(run.settings, rule="oja", max_epochs=max(1, run.epochs))
+        runs.append(run_experiment(run.source.examples, settings, Watch()))
+    traces = []
+    for colour, own in zip(COLOURS[1:], runs, strict=False):
+        with np.errstate(over="ignore"):
+            lengths = np.linalg.norm(own.history.weights[:, 0], axis=1)
+        traces.append(line(*thinned(own.history.weight_epoch, lengths), own.rule, colour))
+    return say("figures.length", language), traces
+
+
+_PANELS = {"mse": _mse, "errors": _errors, "length": _lengths, "weights": _weights}

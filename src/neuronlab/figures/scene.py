@@ -25,6 +25,12 @@ class Scene:
     """What the picture is, when it is not simply the data."""
     flat: Floats | None = None
     """In a projection, neurons on the plane's own coordinates that decide exactly as the model."""
+    view: Floats | None = None
+    """Without labels, two neurons that take any point of the data's space to the plane."""
+
+    def place(self, points: Floats) -> Floats:
+        assert self.view is not None
+        return np.asarray(points @ self.view[:, :-1].T + self.view[:, -1])
 
 
 def sample(examples: Examples) -> Array:
@@ -41,11 +47,13 @@ def sample(examples: Examples) -> Array:
 def scene_of(examples: Examples, model: Model | None) -> Scene:
     rows = sample(examples)
     X, target = examples.dense(rows), examples.block.targets[rows, 0]
-    names = examples.names or [f"x{j + 1}" for j in range(examples.width)]
+    names = examples.names or ["x1", "x2"]
     notes = []
     axes: tuple[Message | str, Message | str]
     if len(rows) < examples.count:
         notes.append(Message("figures.sample", shown=len(rows), count=examples.count))
+    if examples.unsupervised:
+        return _unlabelled(X, rows, names, notes)
     if examples.width == 1:
         regression = examples.classes is None
         axes = names[0], Message("figures.target" if regression else "figures.class")
@@ -63,6 +71,28 @@ def scene_of(examples: Examples, model: Model | None) -> Scene:
         axes = Message("figures.prediction"), Message("figures.target")
         return Scene("fit", rows, np.c_[activations[:, 0], target], axes, notes)
     return _projection(X, activations, rows, notes)
+
+
+def _unlabelled(X: Floats, rows: Array, names: list[str], notes: list[Message]) -> Scene:
+    width = X.shape[1]
+    if width <= 2:
+        view = np.eye(2, width + 1) * (np.arange(width + 1) < width)
+        axes = names[0], names[1] if width == 2 else ""
+        return Scene(
+            "plane" if width == 2 else "strip", rows, X @ view[:, :-1].T, axes, notes, view=view
+        )
+    points, directions = _main_axes(_standard(X))
+    directions = directions / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
+    notes.append(Message("figures.main_axes", count=width))
+    ranked = Message("figures.main_axis", rank=1), Message("figures.main_axis", rank=2)
+    return Scene(
+        "projection",
+        rows,
+        points,
+        ranked,
+        notes,
+        view=np.c_[directions, -directions @ X.mean(axis=0)],
+    )
 
 
 def _projection(X: Floats, activations: Floats, rows: Array, notes: list[Message]) -> Scene:

@@ -27,7 +27,13 @@ def numbers(values: Any) -> list[Any]:
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
-    base = {"gridcolor": GRID, "zerolinecolor": GRID, "automargin": True, "exponentformat": "e"}
+    base = {
+        "gridcolor": GRID,
+        "zerolinecolor": GRID,
+        "automargin": True,
+        "exponentformat": "e",
+        "minexponent": 6,
+    }
     return {"title": {"text": title}, **base, **more}
 
 

@@ -3,23 +3,40 @@
 from typing import Any
 
 from ..experiment.outcome import Outcome
+from ..experiment.unlabelled import Clusters
 from ..text import say
 
 MOST_INPUTS = 40
 
 
 def weight_table(run: Outcome, language: str) -> list[list[Any]]:
-    """A header, a line for each input (the first 40), then the bias and the threshold."""
+    """A header, a line for each input (the first 40), then the bias and the threshold.
+
+    A network has too many weights to read: it gets a line for each layer.
+    """
+    if run.family == "network":
+        head = [
+            say(f"run.{name}", language)
+            for name in ("layer", "units", "weight_count", "largest_weight")
+        ]
+        return [head, *([k + 1, len(w), w.size, abs(w).max()] for k, w in enumerate(run.layers))]
     neurons = run.outputs if len(run.bias) > 1 else [say("run.weight", language)]
-    named = zip(map(run.input_name, range(MOST_INPUTS)[: run.model.width]), run.weights.T, strict=False)
+    closing = [
+        [say("run.bias", language), *run.bias],
+        [say("run.threshold", language), *run.threshold],
+    ]
+    if isinstance(run.model, Clusters):
+        neurons = [say("run.unit", language, number=k) for k in range(len(run.bias))]
+        closing = [[say("run.label", language), *run.spelled_classes]] * run.model.named
+    elif run.family == "hebbian":
+        closing = []
+    named = zip(
+        map(run.input_name, range(MOST_INPUTS)[: run.model.width]), run.weights.T, strict=False
+    )
     hidden = run.model.width - MOST_INPUTS
     return [
         [say("run.input", language), *neurons],
         *([name, *weights] for name, weights in named),
-        *(
-            [[say("run.more_weights", language, count=hidden), *["…"] * len(neurons)]]
-            * (hidden > 0)
-        ),
-        [say("run.bias", language), *run.bias],
-        [say("run.threshold", language), *run.threshold],
+        *[[say("run.more_weights", language, count=hidden), *["…"] * len(neurons)]] * (hidden > 0),
+        *closing,
     ]

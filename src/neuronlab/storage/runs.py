@@ -1,23 +1,29 @@
 """A run as a model file. `docs/models.md` describes the format."""
 
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
 from pydantic import NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from ..data.origin import Origin
+from ..engine.blocks import Floats
 from ..engine.history import Recorder, extremes
+from ..engine.rules import RULES
 from ..engine.state import EPOCH, MSE
 from ..experiment.history import History
-from ..experiment.model import Model
+from ..experiment.model import Model, layer_entries
+from ..experiment.network import Network
 from ..experiment.outcome import Outcome
 from ..experiment.settings import Settings
+from ..experiment.unlabelled import Clusters, Components
 from ..text import InputError
 from .documents import Strict, damaged, validated
 
 KEPT_EPOCHS = 500
+KINDS = {Model: "neurons", Network: "network", Components: "components", Clusters: "clusters"}
 _RESULTS = (
     "stop",
     "epochs",
@@ -36,6 +42,10 @@ class Layer(Strict):
     weights: list[list[StrictFloat]]
     bias: list[StrictFloat]
 
+    def array(self) -> Floats:
+        """Raises a `ValueError` if the shapes disagree."""
+        return np.column_stack([np.array(self.weights, ndmin=2), self.bias])
+
 
 class Result(Strict):
     stop: Literal["no_errors", "min_error", "settled", "max_epochs", "cancelled"]
@@ -51,7 +61,11 @@ class Result(Strict):
 
 
 class StoredRun(Strict):
+    kind: str
     layers: list[Layer]
+    mean: tuple[StrictFloat, ...] = ()
+    scale: tuple[StrictFloat, ...] = ()
+    named: bool = False
     inputs: list[str] | None
     classes: list[StrictBool] | list[StrictInt] | list[StrictFloat] | list[StrictStr] | None
     flat: bool
@@ -75,8 +89,14 @@ def run_to_document(run: Outcome) -> dict[str, Any]:
             extremes(lines[:, EPOCH], lines[:, MSE], math.ceil(2 * run.epochs / KEPT_EPOCHS))
         ]
     return {
-        "kind": "neurons",
-        "layers": [{"weights": run.weights.tolist(), "bias": run.bias.tolist()}],
+        "kind": KINDS[type(run.model)],
+        "layers": layer_entries([run.model.stored] if run.task == "clusters" else run.layers),
+        **{
+            name: getattr(run.model, name).tolist()
+            for name in ("mean", "scale")
+            if hasattr(run.model, name)
+        },
+        **({"named": run.model.named} if isinstance(run.model, Clusters) else {}),
         "inputs": run.model.names,
         "classes": classes,
         "flat": run.model.flat,
@@ -95,40 +115,69 @@ def run_from_document(document: dict[str, Any], name: str) -> Outcome:
     except (InputError, TypeError):
         raise damaged(name, "settings") from None
     try:
-        (layer,) = (np.column_stack([np.array(p.weights, ndmin=2), p.bias]) for p in stored.layers)
+        model = _model(stored, settings)
     except ValueError:
         raise damaged(name, "layers") from None
-    classes = None if stored.classes is None else np.array(stored.classes)
-    tie_rate = 0.0 if settings.auto else float(settings.learning_rate)
-    model = Model(
-        layer, classes, stored.inputs, stored.flat, settings.tie, tie_rate, stored.float32
-    )
     for field, fine in _consistency(stored, settings, model).items():
         if not fine:
             raise damaged(name, field)
-    recorder = Recorder(layer.shape)
-    recorder.restore(np.array(stored.history, dtype=float).reshape(-1, 5), layer)
+    recorder = Recorder(model.stored.shape)
+    recorder.restore(np.array(stored.history, dtype=float).reshape(-1, 5), model.stored)
     return Outcome(
         settings=settings,
         model=model,
-        history=History(recorder, None),
+        history=History(recorder, None, model.layer.shape),
         origin=stored.data,
         **stored.result.model_dump(),
     )
 
 
+def _model(stored: StoredRun, settings: Settings) -> Model:
+    first, *deeper = layers = [layer.array() for layer in stored.layers]
+    classes = None if stored.classes is None else np.array(stored.classes)
+    chained = all(len(a) == b.shape[1] - 1 for a, b in pairwise(layers))
+    own = {"components": stored.mean, "clusters": stored.scale}.get(stored.kind, first[0, 1:])
+    if not chained or bool(deeper) != (stored.kind == "network") or len(own) != first.shape[1] - 1:
+        raise ValueError
+    shared = first, classes, stored.inputs, stored.flat
+    if stored.kind == "network":
+        return Network(
+            *shared, deeper=tuple(deeper), activation=settings.activation, loss=str(settings.loss)
+        )
+    if stored.kind == "components":
+        return Components(*shared, mean=np.array(stored.mean))
+    if stored.kind == "clusters":
+        model = Clusters.at(first[:, :-1], np.array(stored.scale), stored.inputs)
+        return replace(model, classes=classes, named=stored.named)
+    tie_rate = 0.0 if settings.auto else float(settings.learning_rate)
+    return Model(*shared, settings.tie, tie_rate, stored.float32)
+
+
 def _consistency(stored: StoredRun, settings: Settings, model: Model) -> dict[str, bool]:
-    classes, outputs = stored.classes, len(model.layer)
-    neurons = {0: 0, 1: 0, 2: 1}.get(len(classes or []), len(classes or []))
+    classes, outputs = stored.classes, len(model.layers[-1])
+    family = RULES[settings.rule].family if settings.rule else None
+    kind = (
+        "clusters"
+        if settings.rule == "competitive"
+        else {"layer": "neurons", "hebbian": "components"}.get(str(family), family)
+    )
+    if kind == "clusters":
+        fitting = len(classes or []) == outputs
+    elif classes is None:
+        fitting = True
+    else:
+        neurons = {0: 0, 1: 0, 2: 1}.get(len(classes), len(classes))
+        fitting = len(set(classes)) == len(classes) and outputs == neurons and kind != "components"
     prepared = stored.data and stored.data.preparation
     columns = prepared.columns if prepared and prepared.first_index is None else None
     positions = [*prepared.targets, *(c.position for c in prepared.columns)] if prepared else []
     return {
         "layers": model.width > 0,
-        "settings": None not in (settings.rule, settings.task),
+        "kind": stored.kind == kind,
+        "settings": (settings.task is None) == (family == "hebbian"),
         "inputs": stored.inputs is None or len(stored.inputs) == model.width,
-        "classes": classes is None or (len(set(classes)) == len(classes) and outputs == neurons),
-        "result": (stored.result.errors is None) == (classes is None),
+        "classes": fitting,
+        "result": (stored.result.errors is None) == (classes is None or kind == "clusters"),
         "data": not prepared
         or (
             prepared.first_index in (None, 0, 1)

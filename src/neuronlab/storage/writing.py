@@ -30,6 +30,13 @@ def check_destination(path: PathLike, inputs: Iterable[Any] = ()) -> Path:
     return place
 
 
+def check_destinations(paths: list[Any], inputs: list[Any]) -> None:
+    """Those of `paths` that are given must also differ from each other."""
+    for place, path in enumerate(paths):
+        if path:
+            check_destination(path, [*inputs, *paths[place + 1 :]])
+
+
 @contextmanager
 def replacing(path: PathLike, inputs: Iterable[Any] = ()) -> Iterator[IO[bytes]]:
     """Write beside `path`, then take its place. A full disk or a kill leaves the old file whole."""

@@ -14,7 +14,8 @@ from ..api.training import examples_of, train
 from ..data.builtin import NAMES, dataset
 from ..data.table import Table
 from ..diagnosis.summary import closing_lines
-from ..experiment.settings import RULE_NAMES, Settings
+from ..engine.rules import RULES
+from ..experiment.settings import Settings
 from ..figures.curves import curves
 from ..figures.style import numbers
 from ..storage.page import PLOTLY
@@ -45,7 +46,7 @@ def build_app(opened: Table) -> FastAPI:
             "words": {name: catalogue(name) for name in ("page", "labels", "help", "datasets")},
             "datasets": list(dict.fromkeys([*NAMES, opened.source])),
             "opened": opened.source,
-            "rules": RULE_NAMES,
+            "rules": list(RULES)[:5],
         }
 
     @app.post("/api/data")

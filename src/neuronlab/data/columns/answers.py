@@ -10,7 +10,7 @@ from ...text import InputError, Message
 from ..files.cells import Cells
 from ..files.numbers import NO_NUMBER, is_missing
 from ..targets import MOST_CLASSES, as_targets, is_one_hot
-from .kinds import is_numeric
+from .kinds import is_numeric, kind_of
 from .values import codes_of, numbers_of, spellings_of
 
 _TOTAL = (
@@ -66,9 +66,38 @@ def _ends_with_total(cells: Cells) -> bool:
     return bool(re.fullmatch(_TOTAL, first[-1].strip()) and (first == first[-1]).sum() == 1)
 
 
+def holds_labels(cells: Cells, position: int) -> bool:
+    """Whether the last column of a table without a target is labels: words, or a few cells."""
+    texts = cells.as_text(position)
+    given = texts.filter(~is_missing(texts, NO_NUMBER))
+    return len(cells.heading.names) > 1 and (
+        2 * len(given) < len(texts) or kind_of(cells, position) == "text"
+    )
+
+
+def _few(cells: Cells, targets: list[int], as_text: bool) -> Answers:
+    """The labels that some rows have, and `None` for the others."""
+    y = np.full(len(cells), None)
+    if not targets or is_missing(cells.as_text(targets[0])).all():
+        return Answers(y, "unlabelled", {}, [])
+    rows = answered(cells, targets)[0]
+    found = read_answers(
+        cells if rows is None else cells.take(rows), targets, "classification", as_text, True
+    )
+    y[slice(None) if rows is None else rows] = found.y.tolist()
+    return Answers(
+        y,
+        "unlabelled",
+        found.spellings,
+        [*found.notices, Message("tables.few", count=len(found.y))],
+    )
+
+
 def read_answers(
     cells: Cells, targets: list[int], task: str | None, as_text: bool, wants_classes: bool
 ) -> Answers:
+    if task == "unlabelled":
+        return _few(cells, targets, as_text)
     names = [cells.heading.names[position] for position in targets]
     if len(targets) > 1:
         values = np.column_stack([numbers_of(cells, position) for position in targets])

@@ -28,7 +28,7 @@ SAMPLE_LINES = 25
 def delimited_parts(
     head: str, chunks: Iterator[bytes], source: str, reading: Reading, keep_text: KeepText
 ) -> Iterator[Cells]:
-    separator = separator_of(head)
+    separator = ";" if _one_column(head, reading) else separator_of(head)
     rows, line = _rows(head, separator, 1, source)
     grid, body = grid_of(rows, source, reading, keep_text, separator == ";")
     yield grid.cells(body)
@@ -42,6 +42,16 @@ def delimited_parts(
             else:
                 yield replace(quick, lines=quick.lines + line)
                 line += len(quick)
+
+
+def _one_column(head: str, reading: Reading) -> bool:
+    """A single column with decimal commas looks like two, but for a line that has no comma."""
+    first, *lines = [line.strip() for line in head.splitlines()[:200] if line.strip()] or [""]
+    if not all(re.fullmatch(r"[+-]?\d+(,\d+)?([eE][+-]?\d+)?", line) for line in lines):
+        return False
+    return reading.decimal == "," or (
+        "," not in first and not re.search("[;\t|]", first) and first.count(" ") < 3
+    )
 
 
 def separator_of(head: str) -> str:

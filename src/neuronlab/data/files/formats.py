@@ -62,7 +62,7 @@ def cells_of(source: Any, reading: Reading, keep_text: KeepText) -> Cells | Spar
     return Cells(
         first.heading,
         first.numeric,
-        numbers[:count],
+        numbers,
         texts,
         np.concatenate([lines for _, lines in rest]),
     )

@@ -1,0 +1,71 @@
+"""The estimators with hidden layers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..engine.blocks import Floats
+from ..experiment.network import Network
+from ..experiment.plans.network import HIDDEN
+from ..experiment.settings import Settings
+from .linear import Descent, Parameters
+from .supervised import Classifier, Regressor, Supervised
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Backprop(Descent, Parameters, Supervised):
+    _rule = "backprop"
+    hidden_layer_sizes: Any = HIDDEN
+    activation: str = Settings.activation
+    batch_size: int | str | None = Settings.batch_size
+    momentum: float = Settings.momentum
+    n_iter_no_change: int = 10
+
+    def _given(self) -> dict[str, Any]:
+        return super()._given() | {"hidden": self.hidden_layer_sizes}
+
+    def _starting(self, coef_init: Any, intercept_init: Any) -> dict[str, Any]:
+        """They come as `coefs_` and `intercepts_` do."""
+        given = {"weights": coef_init, "bias": intercept_init}
+        return {
+            name: np.concatenate([np.ravel(np.transpose(layer)) for layer in layers])
+            for name, layers in given.items()
+            if layers is not None
+        }
+
+    @property
+    def coefs_(self) -> list[Floats]:
+        """For each layer, an array (inputs, units), as in scikit-learn."""
+        return [layer[:, :-1].T for layer in self.run_.layers]
+
+    @property
+    def intercepts_(self) -> list[Floats]:
+        return [layer[:, -1] for layer in self.run_.layers]
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class BackpropClassifier(Classifier, Backprop):
+    """A network trained by back-propagation, on cross-entropy or the squared error.
+
+    >>> X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> BackpropClassifier(random_state=1).fit(X, [0, 1, 1, 0]).predict(X).tolist()
+    [0, 1, 1, 0]
+
+    D. E. Rumelhart, G. E. Hinton and R. J. Williams, Learning representations by back-propagating
+    errors, 1986.
+    """
+
+    loss: str = "cross-entropy"
+    class_weight: dict[Any, float] | str | None = None
+
+    def predict_proba(self, X: Any) -> Floats:
+        """One column for each of `classes_`."""
+        rows, model = self._rows(X), self.run_.model
+        assert isinstance(model, Network)
+        return model.probabilities(rows)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class BackpropRegressor(Regressor, Backprop):
+    """A network with linear outputs, trained by back-propagation on the squared error."""

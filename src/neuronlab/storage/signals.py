@@ -1,0 +1,67 @@
+"""A filter as a model file, and its result as sound or as a table."""
+
+from typing import IO, Any
+
+import numpy as np
+from pydantic import NonNegativeFloat
+
+from ..data.signals import full_scale
+from ..experiment.cleaning import Filtered
+from ..experiment.filters import Filter
+from ..text import InputError, Message
+from .documents import Strict, damaged, validated
+
+
+class StoredFilter(Strict):
+    settings: dict[str, Any]
+    taps: list[float]
+    past: list[float]
+    memory: tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat]
+
+
+def filter_to_document(lms: Filter) -> dict[str, Any]:
+    state = {"taps": lms.coef_, "past": lms.past, "memory": lms.memory}
+    return {
+        "kind": "filter",
+        "settings": lms.settings(),
+        **{k: v.tolist() for k, v in state.items()},
+    }
+
+
+def filter_from_document(document: dict[str, Any], name: str, kind: type[Filter]) -> Filter:
+    stored = validated(StoredFilter, document, name)
+    try:
+        lms = kind(**stored.settings)
+    except (InputError, TypeError):
+        raise damaged(name, "settings") from None
+    if not lms.taps == len(stored.taps) == len(stored.past):
+        raise damaged(name, "taps")
+    lms.coef_, lms.past, lms.memory = map(np.array, (stored.taps, stored.past, stored.memory))
+    return lms
+
+
+def write_sound(result: Filtered, file: IO[bytes]) -> list[Message]:
+    """The cleaned signal or the prediction, in the format of the input. Lowered, never clipped."""
+    from scipy.io import wavfile
+
+    dtype = np.dtype(result.recording.dtype)
+    samples = result.output if result.predicts else result.error
+    silence, reach = full_scale(dtype)
+    excess = max(
+        1.0, float(np.abs(samples).max()) / (1 if dtype.kind == "f" else 1 - max(1 / reach, 1e-9))
+    )
+    stored = samples / excess * reach + silence
+    wavfile.write(
+        file,
+        result.recording.sample_rate,
+        (stored if dtype.kind == "f" else stored.round()).astype(dtype),
+    )
+    return [Message("filter.lowered", decibels=20 * np.log10(excess))] if excess > 1.001 else []
+
+
+def write_columns(result: Filtered, file: IO[bytes]) -> None:
+    import polars as pl
+
+    names = ("prediction", "error") if result.predicts else ("noise", "cleaned")
+    columns = {"signal": result.recording.signal, names[0]: result.output, names[1]: result.error}
+    pl.DataFrame(columns).write_csv(file)
