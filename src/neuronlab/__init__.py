@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api.circuits import gates as gates
     from .api.evaluation import evaluate as evaluate
+    from .api.experiments import repeat as repeat
     from .api.filtering import LMSFilter as LMSFilter
     from .api.loading import load as load
     from .api.run import Run as Run
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from .estimators import Perceptron as Perceptron
     from .text import DivergenceError as DivergenceError
     from .text import InputError as InputError
+    from .viewer import view as view
 
 # Each name is imported when first used: Numba and scikit-learn take seconds to load.
 _HOMES = {
@@ -54,6 +56,8 @@ _HOMES = {
     "evaluate": "api.evaluation",
     "load": "api.loading",
     "read_table": "data.reading",
+    "repeat": "api.experiments",
+    "view": "viewer",
     "sweep": "api.sweeping",
     "train": "api.training",
 }

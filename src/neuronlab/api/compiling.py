@@ -2,6 +2,7 @@
 
 import logging
 from functools import cache
+from importlib import import_module
 
 import numpy as np
 
@@ -28,3 +29,15 @@ def warm_up() -> None:
     X, y = dataset("and")
     run_experiment(Examples.checked(X, y), Settings(), Watch()).model.predict(X)
     shuffled(np.arange(2, dtype=np.uint32), 0, 1)
+
+
+def warm_up_lab() -> None:
+    """All that the lab may need, from the most likely to the least."""
+    warm_up()
+    import_module("scipy.optimize")
+    import_module("neuronlab.data.reading")
+    X, y = dataset("and")
+    next(run_experiment(Examples.unlabelled(X), Settings("competitive"), Watch()).steps())
+    run = run_experiment(Examples.checked(X, y), Settings("backprop", max_epochs=1), Watch())
+    run.model.predict(X)
+    next(run.steps())

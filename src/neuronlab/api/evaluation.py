@@ -41,9 +41,13 @@ def evaluate(
     Filling and encoding are learned on the training part alone.
     """
     asked = {"test": test, "holdout": holdout, "folds": folds}
+    return evaluated(X, y, Settings.checked(**settings), Watch(progress, cancel), asked)
+
+
+def evaluated(X: Any, y: Any, checked: Settings, watch: Watch, asked: dict[str, Any]) -> Run:
+    test, holdout, folds = map(asked.get, ("test", "holdout", "folds"))
     if sum(value is not None for value in asked.values()) != 1:
         raise InputError("errors.one_evaluation")
-    checked, watch = Settings.checked(**settings), Watch(progress, cancel)
     examples = examples_of(X, y, None, checked)
     checked = completed(checked, examples)
     if needs_no_labels(checked):

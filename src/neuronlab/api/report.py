@@ -30,7 +30,7 @@ def report(run: Outcome, diagnosis: Diagnosis | None, language: str) -> str:
     if run.origin:
         code = spelling.command(run.origin, run.settings, **run.evaluation)
     else:
-        code = spelling.python(None, run.settings)
+        code = spelling.python(None, run.settings, **run.evaluation)
     sections += [
         section("curves", figure=curves(run, language)),
         section("weights", table=weight_table(run, language)),

@@ -22,6 +22,7 @@ from ..experiment.scores import HeldOut
 from ..experiment.settings import read
 from ..figures.boundary import boundary
 from ..figures.curves import PANELS, curves
+from ..figures.landscape import landscape
 from ..figures.style import Figure, side_by_side
 from ..figures.weights import weight_table
 from ..storage.writing import PathLike, write_text
@@ -49,10 +50,10 @@ class Run(Outcome):
         return error
 
     def plot(self, which: str = "both", language: str = "en") -> Any:
-        """A Plotly figure: the `boundary`, the `curves`, the `mse` alone, or the first two."""
-        which = read("plot", which, Choice(("both", "boundary", "curves", "mse")))
-        if which == "boundary":
-            return as_plotly(boundary(self, language))
+        """A Plotly figure: the `boundary`, the `curves`, `both`, the `mse`, or the `landscape`."""
+        which = read("plot", which, Choice(("both", "boundary", "curves", "mse", "landscape")))
+        if which in ("boundary", "landscape"):
+            return as_plotly((boundary if which == "boundary" else landscape)(self, language))
         figure = curves(self, language, ("mse",) if which == "mse" else PANELS)
         if which == "both" and self.source:
             figure = side_by_side(boundary(self, language), figure)

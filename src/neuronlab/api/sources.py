@@ -1,6 +1,7 @@
 """What the command line and the viewer call DATA: a file, or a built-in data set."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from ..data.builtin import NAMES, dataset
@@ -10,6 +11,18 @@ from ..engine.rules import RULES
 from ..experiment.settings import Settings
 from ..text import InputError, Message
 from .training import task_for, wants_classes
+
+
+def is_experiment(name: str) -> bool:
+    """Whether DATA is a link from the lab, or an experiment file."""
+    if not os.path.isfile(name):  # noqa: PTH113
+        return name.startswith(("http://", "https://")) and "#" in name
+    with Path(name).open("rb") as file:
+        return is_experiment_file(file.read(200))
+
+
+def is_experiment_file(content: bytes) -> bool:
+    return content.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"{"
 
 
 def built_in(name: str) -> Table | None:

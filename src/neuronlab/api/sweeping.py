@@ -76,12 +76,19 @@ def sweep(
     ]
     stop = cancel or threading.Event()
 
+    def follow(_: object) -> None:
+        if progress and threading.current_thread() is caller:
+            progress(len(trials), count)
+
+    caller = threading.current_thread()
+
     def trial(settings: Settings) -> Trial:
-        run = run_experiment(examples, settings, Watch(cancel=stop, threads=1))
+        run = run_experiment(examples, settings, Watch(follow, stop, threads=1))
         return Trial(run.seed, run.epochs, run.stop, run.mse, run.score)
 
     trials: list[Trial] = []
     with Crew(threads, most=threads) as crew:
+        crew.pulse = lambda: follow(None)
         try:
             for done in crew.map(trial, (replace(cell, seed=s) for cell in grid for s in seeds)):
                 if stop.is_set():

@@ -17,7 +17,7 @@ from .data_options import OF_ANY_FILE, OF_TRAINING
 from .terminal import BAD_INPUT, DIVERGED, notify
 
 Data = Annotated[
-    str, typer.Argument(help="A file, - for standard input, or the name of a built-in data set.")
+    str, typer.Argument(help="A file, - for standard input, a built-in data set, or an experiment.")
 ]
 Language = Annotated[
     Literal["en", "fr"],

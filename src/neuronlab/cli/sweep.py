@@ -31,7 +31,7 @@ def sweep(
 ) -> None:
     """Train rules x rates x seeds, and compare the epochs they take."""
     from ..api import sweeping
-    from ..figures.sweep import sweep_figure
+    from ..figures.sweep import sweep_figure, sweep_table
     from ..storage.page import Section, page
     from ..storage.writing import check_destination, write_text
 
@@ -44,8 +44,7 @@ def sweep(
     with progress_bar() as progress:
         grid: dict[str, Any] = {"rules": rules, "rates": rates, "seeds": seeds}
         found = sweeping.sweep(table, progress=progress, **grid, **settings)
-    header = [say(f"run.sweep_{name}", lang) for name in _COLUMNS]
-    lines = [header, *(_line(cell, lang) for cell in found.table())]
+    lines = sweep_table(found.cells, lang)
     if as_json:
         print(json.dumps({"cells": found.table()}))
     else:
@@ -55,24 +54,3 @@ def sweep(
             say("figures.epochs_to_stop", lang), [], lines, sweep_figure(found.cells, lang)
         )
         write_text(chart, page(table.source, [section], lang))
-
-
-_COLUMNS = ("rule", "rate", "epochs", "quartiles", "range", "unfinished", "diverged", "mse")
-
-
-def _line(cell: dict[str, Any], lang: str) -> list[Any]:
-    def between(low: str, high: str) -> str:
-        return say("run.between", lang, low=round(cell[low]), high=round(cell[high]))
-
-    shares = [say("run.share", lang, share=cell[name]) for name in ("unfinished", "diverged")]
-    if cell["mse"] is None:
-        return [cell["rule"], cell["learning_rate"], "-", "-", "-", *shares, "-"]
-    spread = between("epochs_q1", "epochs_q3"), between("epochs_min", "epochs_max")
-    return [
-        cell["rule"],
-        cell["learning_rate"],
-        cell["epochs_median"],
-        *spread,
-        *shares,
-        cell["mse"],
-    ]

@@ -42,8 +42,8 @@ def train(
     from ..storage.writing import check_destinations
 
     check_destinations([save, report], [data, test])
-    table, settings = opened(data, reading, settings, lang)
     scoring: dict[str, Any] = {"test": test, "holdout": holdout, "folds": folds}
+    table, settings = opened(data, reading, settings, lang, scoring)
     with watching() as watch:
         if any(value is not None for value in scoring.values()):
             run = evaluation.evaluate(table, **scoring, **watch, **settings)
@@ -64,12 +64,27 @@ def train(
 
 
 def opened(
-    data: str, reading: dict[str, Any], settings: dict[str, Any], lang: str
+    data: str,
+    reading: dict[str, Any],
+    settings: dict[str, Any],
+    lang: str,
+    scoring: dict[str, Any] | None = None,
 ) -> tuple["Table", dict[str, Any]]:
-    """The data, and the settings with its preset. Both are announced."""
+    """The data, and the settings with its preset. Both are announced.
+
+    An experiment brings its own settings, and its own `scoring` if none is given.
+    """
     from ..api import sources
 
-    table = sources.open_data(data, reading, settings)
+    if sources.is_experiment(data):
+        from ..api.experiments import open_experiment, table_for
+
+        experiment = open_experiment(data).overridden(reading, settings)
+        table, settings = table_for(experiment), experiment.settings
+        if scoring and not any(scoring.values()):
+            scoring |= experiment.evaluation
+    else:
+        table = sources.open_data(data, reading, settings)
     settings, notices = sources.with_preset(table, settings)
     notify(table.notices + notices, lang)
     return table, settings

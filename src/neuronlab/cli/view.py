@@ -10,8 +10,11 @@ from .options import Language, command
 @command
 def view(
     data: Annotated[
-        str | None, typer.Argument(help="A file or a built-in data set to open.")
+        str | None, typer.Argument(help="A file, a built-in data set or an experiment to open.")
     ] = None,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. 0.0.0.0 serves a classroom.")
+    ] = "127.0.0.1",
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default 8765, or any free port.")
     ] = None,
@@ -21,4 +24,4 @@ def view(
     """Open the lab in your browser."""
     from ..viewer import view
 
-    view(data, port=port, browser=browser, language=lang)
+    view(data, host=host, port=port, browser=browser, language=lang)

@@ -13,11 +13,11 @@ from .table import Table
 
 Points = tuple[Any, Any]
 
-_GATES = {"and": (1, -1, -1, -1), "or": (1, 1, 1, -1), "nand": (-1, 1, 1, 1), "xor": (-1, 1, 1, -1)}
+GATES = {"and": (1, -1, -1, -1), "or": (1, 1, 1, -1), "nand": (-1, 1, 1, 1), "xor": (-1, 1, 1, -1)}
 
 
 def _gate(name: str, low: int) -> Points:
-    return [(1, 1), (1, low), (low, 1), (low, low)], _GATES[name]
+    return [(1, 1), (1, low), (low, 1), (low, low)], GATES[name]
 
 
 def _oblique() -> Points:
@@ -90,7 +90,7 @@ _SETS: dict[str, tuple[Callable[[], Points], dict[str, Any]]] = {
     **{
         name + suffix: (partial(_gate, name, low), {"min_error": 0.26, "max_epochs": 200})
         for suffix, low in (("", 0), ("-bipolar", -1))
-        for name in _GATES
+        for name in GATES
     },
     "oblique": (_oblique, {"min_error": 0.17, "max_epochs": 3000}),
     "overlap": (

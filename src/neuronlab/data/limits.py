@@ -1,9 +1,13 @@
 """The sizes past which a table is refused. `docs/tables.md` lists them."""
 
+from contextvars import ContextVar
+
 from ..text import InputError, Message
 
 COLUMNS = 100_000
-CELLS = 500_000_000
+CELLS = ContextVar("cells", default=500_000_000)
+"""The lab lowers this limit and the next, for the files of its visitors."""
+UNPACKED_BYTES = ContextVar("unpacked", default=1 << 62)
 CATEGORIES = 1000
 LINE_BYTES = 1 << 22
 LIBSVM_INDEX = 10_000_000
@@ -22,5 +26,6 @@ def within(count: int, most: int, what: str, source: str) -> None:
 
 
 def check_unpacked(unpacked: int, packed: int, source: str) -> None:
+    within(unpacked, UNPACKED_BYTES.get(), "unpacked", source)
     if unpacked > max(FREE_BYTES, PACKING * packed):
         raise InputError("tables.packing", source=source, megabytes=FREE_BYTES >> 20, times=PACKING)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..engine.blocks import Array
 from ..text import InputError, Message
-from .columns.answers import Answers, answered, holds_labels, read_answers
+from .columns.answers import Answers, answered, holds_labels, read_answers, without_total
 from .columns.choosing import positions_of
 from .columns.encoding import Gaps, encode, learn_columns
 from .columns.kinds import kind_of
@@ -69,8 +69,9 @@ def table_of(source: Any, reading: Reading, task: str | None, wants_classes: boo
     if task != "unlabelled":
         rows, notices = answered(cells, targets)
         cells = cells if rows is None else cells.take(rows)
-    elif not reading.target and not holds_labels(cells, targets[0]):
-        targets = []
+    else:
+        cells = without_total(cells)
+        targets = targets if reading.target or holds_labels(cells, targets[0]) else []
 
     unused = {*targets, *positions_of(reading.ignore, heading)}
     kinds = {

@@ -102,6 +102,7 @@ def _tracks(source: Any, columns: list[str | None], reading: Reading) -> list[_T
 
 
 def _columns(source: Any, name: str, columns: list[str | None], reading: Reading) -> list[_Track]:
+    from .columns.answers import without_total
     from .columns.choosing import positions_of
     from .columns.values import numbers_of
     from .files.cells import Cells
@@ -110,6 +111,7 @@ def _columns(source: Any, name: str, columns: list[str | None], reading: Reading
     cells = cells_of(source, reading, lambda heading: [])
     if not isinstance(cells, Cells):
         raise InputError("filter.not_a_signal", name=name)
+    cells = without_total(cells)
     chosen = {column: positions_of([column], cells.heading)[0] for column in columns if column}
     left = [j for j in range(len(cells.heading.names)) if j not in chosen.values()] or [0]
     tracks = []

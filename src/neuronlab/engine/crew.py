@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from typing import Any, ParamSpec, TypeVar
 
@@ -36,7 +36,13 @@ class Crew:
             return lambda: work(*args, **kwargs)
         self._pool = self._pool or ThreadPoolExecutor(self.threads, "neuronlab")
         future: Future[R] = self._pool.submit(work, *args, **kwargs)
-        return future.result
+
+        def result() -> R:
+            while not wait([future], 0.1).done:
+                self.pulse()
+            return future.result()
+
+        return result
 
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Like `map`, with a few items under way ahead of the one that is yielded."""

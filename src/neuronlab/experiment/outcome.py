@@ -13,7 +13,7 @@ from .model import Model
 from .plans import Start, rule_of
 from .scores import HeldOut
 from .settings import Settings
-from .steps import Step, replay
+from .steps import Replay, Step
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class Outcome:
         """Each example of each epoch, with the weights before and after it."""
         source = self.checked_source()
         last = self.epochs if last_epoch is None else min(last_epoch, self.epochs)
-        return replay(source.start, source.examples, first_epoch, last)
+        return Replay(source.start, source.examples).steps(first_epoch, last)
 
     def checked_source(self) -> Source:
         if self.source is None:

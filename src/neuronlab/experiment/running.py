@@ -38,6 +38,9 @@ class Progress:
     def lines(self) -> Floats:
         return self._training.recorder.lines()
 
+    def weights(self) -> Floats:
+        return self._training.weights()
+
 
 @dataclass(frozen=True)
 class Watch:

@@ -33,7 +33,7 @@ def command(origin: Origin, settings: Settings, **more: Any) -> str:
     return shlex.join(words)
 
 
-def python(origin: Origin | None, settings: Settings) -> str:
+def python(origin: Origin | None, settings: Settings, **evaluation: Any) -> str:
     def arguments(given: dict[str, Any]) -> str:
         return "".join(f", {name}={value!r}" for name, value in given.items() if value is not None)
 
@@ -42,6 +42,7 @@ def python(origin: Origin | None, settings: Settings) -> str:
     elif origin.preparation is None:
         data = f"neuronlab.dataset({origin.source!r})"
     else:
-        options = arguments(vars(origin.reading) | {"task": settings.task})
+        options = arguments(vars(origin.reading) | {"task": settings.task or "unlabelled"})
         data = f"neuronlab.read_table({origin.source!r}{options})"
-    return f"import neuronlab\n\nrun = neuronlab.train({data}{arguments(settings.changed())})"
+    call, given = "evaluate" if evaluation else "train", arguments(evaluation | settings.changed())
+    return f"import neuronlab\n\nrun = neuronlab.{call}({data}{given})"

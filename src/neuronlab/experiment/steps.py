@@ -1,7 +1,7 @@
 """A run, example by example. Nothing is stored: the engine replays it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..engine.crew import Crew, one_blas_thread
 from ..engine.driver import Training
 from ..engine.network_layout import split
 from ..engine.rules import COMPETITIVE
+from ..engine.state import State
 from .plans import Start
 
 
@@ -74,22 +75,33 @@ class Step:
         return self.layers[0].after[:, -1]
 
 
-def replay(
-    start: Start, examples: Examples, first: int, last: int, skip: int = 0
-) -> Iterator[Step]:
-    """The steps of epochs `first` to `last`, without the first `skip` of them."""
-    training = start.training(Crew(threads=1))
-    with one_blas_thread:
-        training.run(until=first - 1)
-    tally = training.state.tally
-    while tally["epoch"] < last and not tally["stop"]:
-        yield from epoch_steps(training, examples, start.rule.family, skip)
-        skip = 0
+class Replay:
+    """Steps from anywhere in a run. A few checkpoints spare it most returns to the start."""
+
+    def __init__(self, start: Start, examples: Examples) -> None:
+        self.start, self.examples = start, examples
+        self._checkpoints: dict[int, State] = {}
+
+    def steps(
+        self, first: int, last: int, skip: int = 0, pulse: Callable[[], None] = lambda: None
+    ) -> Iterator[Step]:
+        """The steps of epochs `first` to `last`, without the first `skip` of them."""
+        known = {0: self.start.state, **self._checkpoints}
+        state = known[max(epoch for epoch in known if epoch < max(1, first))]
+        training = replace(self.start, state=state).training(Crew(threads=1))
+        training.crew.pulse, tally = pulse, training.state.tally
+        for epoch in ((first - 1) // 32 * 32, first - 1):
+            with one_blas_thread:
+                training.run(until=epoch)
+            if not tally["stop"] and state.model.nbytes < 1 << 20:
+                latest = list(self._checkpoints.items())[-7:]
+                self._checkpoints = dict([*latest, (int(tally["epoch"]), training.state.copy())])
+        while tally["epoch"] < last and not tally["stop"]:
+            yield from _epoch(training, self.examples, self.start.rule.family, skip)
+            skip = 0
 
 
-def epoch_steps(
-    training: Training, examples: Examples, family: str, skip: int = 0
-) -> Iterator[Step]:
+def _epoch(training: Training, examples: Examples, family: str, skip: int = 0) -> Iterator[Step]:
     epoch, shares = int(training.state.tally["epoch"]) + 1, examples.block.shares
     explain = {"layer": _neurons, "network": _network, "hebbian": _unlabelled}[family]
     for row, met, before, after in training.steps(skip):

@@ -1,5 +1,7 @@
 """The chart of a sweep."""
 
+from typing import Any
+
 from ..experiment.cells import Cell
 from ..text import number, say
 from .style import COLOURS, Figure, axis, layout, plain
@@ -66,3 +68,29 @@ def sweep_figure(cells: list[Cell], language: str = "en") -> Figure:
 def _label(cell: Cell, language: str) -> str:
     rate = cell.learning_rate
     return rate if isinstance(rate, str) else number(rate, language, 12)
+
+
+def sweep_table(cells: list[Cell], language: str) -> list[list[Any]]:
+    header = [say(f"run.sweep_{name}", language) for name in _COLUMNS]
+    return [header, *(_line(cell.summary(), language) for cell in cells)]
+
+
+_COLUMNS = ("rule", "rate", "epochs", "quartiles", "range", "unfinished", "diverged", "mse")
+
+
+def _line(cell: dict[str, Any], language: str) -> list[Any]:
+    def between(low: str, high: str) -> str:
+        return say("run.between", language, low=round(cell[low]), high=round(cell[high]))
+
+    shares = [say("run.share", language, share=cell[name]) for name in ("unfinished", "diverged")]
+    if cell["mse"] is None:
+        return [cell["rule"], cell["learning_rate"], "-", "-", "-", *shares, "-"]
+    spread = between("epochs_q1", "epochs_q3"), between("epochs_min", "epochs_max")
+    return [
+        cell["rule"],
+        cell["learning_rate"],
+        cell["epochs_median"],
+        *spread,
+        *shares,
+        cell["mse"],
+    ]

@@ -10,6 +10,8 @@ from ..text import InputError, Message
 from .writing import PathLike
 
 MODEL_VERSION = 1
+EXPERIMENT_VERSION = 1
+"""Of experiment files and of links."""
 MOST_BYTES = 1 << 30
 
 

@@ -1,87 +1,106 @@
 """The routes of the server."""
 
+import asyncio
+from collections.abc import Callable
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-import numpy as np
-from fastapi import FastAPI, Request
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi import FastAPI, Header, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from ..api.sources import with_preset
-from ..api.training import examples_of, train
-from ..data.builtin import NAMES, dataset
-from ..data.table import Table
-from ..diagnosis.summary import closing_lines
-from ..engine.rules import RULES
-from ..experiment.settings import Settings
-from ..figures.curves import curves
-from ..figures.style import numbers
 from ..storage.page import PLOTLY
-from ..text import LANGUAGES, NeuronlabError, catalogue
+from ..text import Message
+from . import limits
+from .answers import checking, data, exports, lessons, runs, tools
 from .guard import Guard
+from .jobs import Desk, Job, encoded, refusal
+from .setup import setup
+from .shelf import Shelf
+from .visits import Visit, unpacked
+
+ANSWERS: dict[str, Callable[[Visit], Any]] = {
+    "data": data.data,
+    "run": runs.run,
+    "steps": runs.steps,
+    "figure": runs.figure,
+    "sweep": runs.sweep,
+    "experiment": exports.experiment,
+    "model": exports.model,
+    "report": exports.report,
+    "trace": exports.trace_table,
+    "code": exports.code,
+    "workbench": tools.workbench,
+    "gates": tools.gates,
+    "filter": tools.signals,
+    **checking.ANSWERS,
+    **lessons.ANSWERS,
+}
+
+Visitor = Annotated[str, Header(alias="X-Visitor", min_length=16, max_length=64)]
+"""A secret name that each browser tab draws for itself."""
 
 
 class Asked(BaseModel):
-    data: str
-    settings: dict[str, Any] = {}
+    link: dict[str, Annotated[str, Field(max_length=limits.REQUEST_BYTES)]]
+    """The fields of the page's address."""
     language: Literal["en", "fr"] = "en"
 
 
-def build_app(opened: Table) -> FastAPI:
+def build_app(opened: dict[str, str], shared: dict[str, bytes], host: str | None = None) -> FastAPI:
+    """`opened` is the link that the page starts on. A `host` makes it a classroom."""
     app = FastAPI(title="neuronlab", docs_url=None, redoc_url=None)
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, host=host)
+    desk, shelf, receiving = Desk(host is not None), Shelf(), asyncio.Semaphore(limits.UPLOADS)
+    app.state.desk = desk
 
-    def table_of(name: str) -> Table:
-        return opened if name == opened.source else dataset(name)
-
-    @app.exception_handler(NeuronlabError)
-    def refuse(request: Request, error: NeuronlabError) -> JSONResponse:
-        return JSONResponse({"error": {code: error.message.text(code) for code in LANGUAGES}}, 400)
+    @app.exception_handler(RequestValidationError)
+    def malformed(request: Request, error: RequestValidationError) -> Response:
+        return refusal(Message("lab.malformed", place=".".join(map(str, error.errors()[0]["loc"]))))
 
     @app.get("/api/setup")
-    def setup() -> dict[str, Any]:
-        return {
-            "words": {name: catalogue(name) for name in ("page", "labels", "help", "datasets")},
-            "datasets": list(dict.fromkeys([*NAMES, opened.source])),
-            "opened": opened.source,
-            "rules": list(RULES)[:5],
-        }
+    async def first_facts() -> Response:
+        return Response(encoded(setup(opened)), media_type="application/json")
 
-    @app.post("/api/data")
-    def data(asked: Asked) -> dict[str, Any]:
-        table = table_of(asked.data)
-        examples = examples_of(table, None, None, Settings())
-        return {
-            "inputs": table.inputs or [],
-            "targets": table.targets,
-            "points": numbers(examples.dense(np.arange(examples.count))),
-            "values": numbers(examples.block.targets[:, 0]),
-            "classes": None if examples.classes is None else list(map(str, examples.classes)),
-            "preset": table.preset,
-        }
+    @app.post("/api/upload")
+    async def upload(
+        request: Request, visitor: Visitor, name: Annotated[str, Query(max_length=255)] = ""
+    ) -> Response:
+        """The body is the file. The answer is the link that stands for it."""
 
-    @app.post("/api/run")
-    def run(asked: Asked) -> dict[str, Any]:
-        table = table_of(asked.data)
-        Settings.checked(**asked.settings)
-        run = train(table, **with_preset(table, asked.settings)[0])
-        return {
-            **run.to_dict(asked.language),
-            "outputs": run.outputs,
-            "summary": [line.text(asked.language) for line in closing_lines(run)],
-            "frames": {
-                "epochs": run.history.weight_epoch.tolist(),
-                "layers": numbers([*run.history.layers[:-1], run.model.layer]),
-            },
-            "curves": curves(run, asked.language),
-            "mse_curve": curves(run, asked.language, ("mse",)),
-        }
+        def keep(job: Job) -> dict[str, Any]:
+            link, mark, held = unpacked(name, content)
+            if held is not None:
+                shelf.put(visitor, mark, held, len(held))
+            return {"link": link}
+
+        async with receiving:
+            content = await request.body()
+            return await desk.answer(request, visitor, keep)
+
+    @app.post("/api/stop")
+    async def stop(visitor: Visitor) -> dict[str, Any]:
+        """Ends the visitor's runs, which then answer with what they have learned so far."""
+        desk.stop(visitor)
+        return {}
+
+    def add_route(name: str, answer: Callable[[Visit], Any]) -> None:
+        @app.post(f"/api/{name}", name=name)
+        async def route(request: Request, visitor: Visitor, asked: Asked) -> Response:
+            return await desk.answer(
+                request,
+                visitor,
+                lambda job: answer(Visit(job, shelf, shared, asked.link, asked.language)),
+            )
+
+    for name, answer in ANSWERS.items():
+        add_route(name, answer)
 
     @app.get("/plotly.min.js", include_in_schema=False)
-    def plotly() -> FileResponse:
-        return FileResponse(str(PLOTLY))
+    async def plotly() -> FileResponse:
+        return FileResponse(str(PLOTLY), headers={"Cache-Control": "max-age=86400"})
 
     app.mount("/", StaticFiles(directory=str(files(__package__) / "page"), html=True))
     return app

@@ -59,6 +59,10 @@ def answered(cells: Cells, targets: list[int]) -> tuple[Array | None, list[Messa
     return (np.flatnonzero(~lacking) if lacking.any() else None), notices
 
 
+def without_total(cells: Cells) -> Cells:
+    return cells.take(np.arange(len(cells) - 1)) if _ends_with_total(cells) else cells
+
+
 def _ends_with_total(cells: Cells) -> bool:
     if 0 not in cells.texts or len(cells) < 3:
         return False

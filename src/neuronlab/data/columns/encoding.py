@@ -75,7 +75,7 @@ def encode(
 ) -> Floats:
     """The inputs of `columns`, which this file has at `positions`."""
     width = sum(len(column.fill) for column in columns)
-    limits.within(width * len(cells), limits.CELLS, "cells", cells.heading.source)
+    limits.within(width * len(cells), limits.CELLS.get(), "cells", cells.heading.source)
     plain = positions == cells.numeric and all(column.kind == "number" for column in columns)
     if plain and not np.isnan(np.einsum("ij->", cells.numbers)):
         return np.ascontiguousarray(cells.numbers)

@@ -54,7 +54,9 @@ def cells_of(source: Any, reading: Reading, keep_text: KeepText) -> Cells | Spar
     for part in chain([first], parts):
         assert isinstance(part, Cells)
         count += len(part)
-        limits.within(count * len(first.heading.names), limits.CELLS, "cells", first.heading.source)
+        limits.within(
+            count * len(first.heading.names), limits.CELLS.get(), "cells", first.heading.source
+        )
         numbers.resize((count, len(first.numeric)), refcheck=False)
         numbers[count - len(part) :] = part.numbers
         rest.append((part.texts, part.lines))

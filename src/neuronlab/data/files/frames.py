@@ -23,7 +23,7 @@ def parquet_parts(stream: IO[bytes], source: str, keep_text: KeepText) -> Iterat
         )
         width, count = len(table.collect_schema()), table.select(pl.len()).collect().item()
         limits.within(width, limits.COLUMNS, "columns", source)
-        limits.within(width * count, limits.CELLS, "cells", source)
+        limits.within(width * count, limits.CELLS.get(), "cells", source)
         yield frame_cells(table.collect(), source, keep_text)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise damaged(source, error) from None

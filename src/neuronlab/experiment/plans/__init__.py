@@ -13,9 +13,9 @@ from ...text import InputError
 from ..settings import DEFAULTS, FAMILIES_OF, Settings
 from ..splits import validation_rows
 from . import hebbian, layer, network
-from .start import Start, rule_of
+from .start import Start, count_of, rule_of, sizes_of
 
-__all__ = ["Start", "completed", "planner", "prepare", "rule_of"]
+__all__ = ["Start", "completed", "count_of", "planner", "prepare", "rule_of", "sizes_of"]
 
 
 def planner(settings: Settings) -> ModuleType:

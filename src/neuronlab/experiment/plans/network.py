@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,17 @@ from ...engine.state import LOSS, PENALTY, State
 from ...text import InputError
 from ..network import Network, describe_network
 from ..settings import Settings
-from .start import Start, aim_for, check_size, halving, plan_for, rule_of, target_spread
+from .start import (
+    Start,
+    aim_for,
+    check_size,
+    count_of,
+    halving,
+    plan_for,
+    rule_of,
+    sizes_of,
+    target_spread,
+)
 
 HIDDEN = (32,)
 ADAM_RATE = 0.03
@@ -36,13 +45,9 @@ def complete(settings: Settings, examples: Examples) -> Settings:
     return replace(settings, hidden=settings.hidden or HIDDEN, loss=settings.loss or usual)
 
 
-def sizes_of(examples: Examples, settings: Settings) -> list[int]:
-    return [examples.width, *(settings.hidden or ()), examples.neurons]
-
-
 def _drawn(settings: Settings, sizes: list[int]) -> list[Floats]:
     """Uniform weights whose spread keeps the activations near 1, as Glorot and He advise."""
-    count = sum((inputs + 1) * units for inputs, units in pairwise(sizes))
+    count = count_of(sizes)
     check_size(count)
     layers = split(uniform(settings.seed or 0, count)[None], sizes)
     for layer in layers:

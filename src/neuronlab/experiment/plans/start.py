@@ -1,6 +1,7 @@
 """What the three families set up alike."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,10 @@ class Start:
 
     def training(self, crew: Crew) -> Training:
         return Training(FAMILIES[self.rule.family], self.feed, self.state.copy(), self.frame, crew)
+
+    def weights(self) -> Floats:
+        """In the data's units."""
+        return self.frame.leave(self.state.weights()) if self.frame else self.state.weights()
 
     def set_ceiling(self, size: float, measured: bool, crew: Crew) -> None:
         """`size` is the mse of answering zero. The starting mse counts too if it is `measured`."""
@@ -90,6 +95,15 @@ def target_spread(examples: Examples, feed: Feed, crew: Crew) -> tuple[Floats, f
     found = auto.target_moments(feed, crew)
     variance = float(found.covariance.sum()) / examples.neurons
     return found.mean, variance, variance + float((found.mean**2).sum()) / examples.neurons
+
+
+def sizes_of(examples: Examples, settings: Settings) -> list[int]:
+    """The inputs, then the units of each layer."""
+    return [examples.width, *(settings.hidden or ()), settings.units or examples.neurons]
+
+
+def count_of(sizes: list[int]) -> int:
+    return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
 
 
 def check_size(count: int) -> None:

@@ -1,125 +1,91 @@
-/** The lab: pick data and a rule, press Run, and watch. */
+/** The frame around the pages: navigation, language, theme and the line of help. */
+import { loadPlotly } from "./chart.js";
+import { button, sync } from "./controls.js";
+import { fill, h, problem } from "./dom.js";
+import { setup } from "./setup.js";
+import { address, go, link, only, watch } from "./state.js";
+import { language, setLanguage, t } from "./words.js";
 
-import { drawChart, loadPlotly } from "./chart.js";
-import { fill, h } from "./dom.js";
-import { drawPlane } from "./plane.js";
-import { language, number, setLanguage, t, useCatalogue } from "./words.js";
+const PAGES = { lab: "lab", workbench: "workbench", gates: "gates", unlabelled: "lab", filter: "filter", check: "check" };
+const current = () => (Object.hasOwn(PAGES, link.page) ? link.page : "lab");
+const hiding = new CSSStyleSheet();
+const help = h("footer", { id: "help", "data-part": "help" });
+const dark = matchMedia("(prefers-color-scheme: dark)");
+let page = new AbortController();
 
-const setup = await (await fetch("api/setup")).json();
-const $ = (id) => document.getElementById(id);
-const typed = { data: setup.opened, rule: "adaline", learning_rate: setup.opened === "oblique" ? "0.005" : "auto" };
-let [data, run, mseOnly, latest] = [null, null, false, 0];
-
-/** The server's answer, or null if it refused or a later question has been asked since. */
-async function ask(route, settings) {
-  const mine = ++latest;
-  const body = JSON.stringify({ data: typed.data, settings, language });
-  const reply = await fetch(`api/${route}`, { method: "POST", body, headers: { "Content-Type": "application/json" } })
-    .then((response) => response.json())
-    .catch(() => ({ error: { [language]: t("offline") } }));
-  if (mine !== latest) return null;
-  if (reply.error) fill($("summary"), h("p", { class: "error" }, reply.error[language]));
-  return reply.error ? null : reply;
+function tab(name) {
+  const onclick = (event) => {
+    event.preventDefault();
+    if (name === current()) return;
+    sessionStorage[`page ${current()}`] = JSON.stringify(link);
+    const earlier = JSON.parse(sessionStorage[`page ${name}`] ?? "{}");
+    go({ ...earlier, lesson: "", ...only(["lesson", "hide"]), page: name });
+  };
+  const attributes = { href: address({ page: name }), onclick, "aria-current": name === current() && "page" };
+  return h("a", { id: `page_${name}`, "data-help": `page_${name}`, ...attributes }, t(`page_${name}`));
 }
 
-function control(name, label, options) {
-  const attributes = { id: name, title: t(`help.${name}`), oninput: (event) => (typed[name] = event.target.value) };
-  const input = options
-    ? h("select", attributes, options.map(([value, text]) => h("option", { value, selected: value === typed[name] }, text)))
-    : h("input", { ...attributes, type: "text", value: typed[name] });
-  return h("label", { class: "field" }, label, input);
-}
-
-async function openData() {
-  [data, run] = [await ask("data"), null];
-  if (!data) return;
-  for (const name of ["max_epochs", "min_error"]) $(name).value = typed[name] = data.preset[name] ?? "";
-  for (const id of ["weights", "epoch"]) fill($(id));
-  $("curves").style.visibility = "hidden";
-  fill($("summary"), h("p", {}, t("invite")));
-  drawPlane($("plane"), data);
-}
-
-async function start(sameSeed) {
-  const names = ["rule", "learning_rate", "max_epochs", "min_error", ...(sameSeed ? ["seed"] : [])];
-  fill($("summary"), h("p", {}, t("running")));
-  const reply = await ask("run", Object.fromEntries(names.map((name) => [name, typed[name] || null])));
-  if (!reply) return;
-  run = reply;
-  $("seed").value = typed.seed = String(run.seed);
-  fill($("summary"), [...run.summary, run.diagnosis.message].map((line) => h("p", {}, line)));
-  showCurves();
-  const [began, count] = [performance.now(), run.frames.layers.length];
-  (function play() {
-    const share = Math.min(1, (performance.now() - began) / Math.min(3000, 300 * count));
-    if (run !== reply) return;
-    showFrame(Math.floor(share ** 2 * (count - 1)));
-    if (share < 1) requestAnimationFrame(play);
-  })();
-}
-
-function showCurves() {
-  $("mse-only").setAttribute("aria-pressed", mseOnly);
-  $("curves").style.visibility = run ? "" : "hidden";
-  if (run) drawChart($("curves"), mseOnly ? run.mse_curve : run.curves);
-}
-
-function showFrame(index) {
-  const layer = run.frames.layers[index];
-  drawPlane($("plane"), data, layer);
-  fill($("epoch"), t("epoch_of", { epoch: run.frames.epochs[index], epochs: run.epochs }));
-  const cells = (tag, values) => values.map((value) => h(tag, {}, value));
-  fill(
-    $("weights"),
-    h("tr", {}, cells("th", ["", ...run.inputs, t("bias"), t("threshold")])),
-    layer.map((w, k) =>
-      h("tr", {}, h("th", {}, layer.length > 1 ? run.outputs[k] : t("weights")), cells("td", [...w, -w.at(-1)].map((v) => number(v)))),
-    ),
-  );
-}
-
-function build() {
+function header() {
   const other = language === "fr" ? "en" : "fr";
   const translate = () => {
+    localStorage.language = other;
     setLanguage(other);
     build();
-    if (run) start(true);
-    else openData();
   };
-  const submit = (event) => {
-    event.preventDefault();
-    start(typed.pinned);
+  const flip = () => {
+    localStorage.theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+    build();
   };
-  const toggle = () => {
-    mseOnly = !mseOnly;
-    showCurves();
-  };
-  fill(
-    document.body,
-    h("header", {}, h("h1", {}, "neuronlab"), h("p", {}, t("tagline")), h("button", { id: "language", lang: other, title: t("language"), onclick: translate }, other.toUpperCase())),
-    h("main", {},
-      h("section", { class: "card wide" },
-        h("form", { class: "row", "aria-label": t("experiment"), onsubmit: submit },
-          control("data", t("data"), setup.datasets.map((name) => [name, t(`datasets.${name}`) ?? name])),
-          control("rule", t("labels.rule"), setup.rules.map((name) => [name, t(`rule_${name}`)])),
-          ["learning_rate", "max_epochs", "min_error", "seed"].map((name) => control(name, t(`labels.${name}`))),
-          h("label", {}, h("input", { id: "pin", type: "checkbox", checked: typed.pinned, onchange: (event) => (typed.pinned = event.target.checked) }), t("pin_seed")),
-          h("button", { id: "run", class: "primary" }, t("run")),
-        ),
-        h("div", { id: "summary", role: "status" }),
-      ),
-      h("section", { class: "card" }, h("div", { class: "row spread" }, h("h2", {}, t("plane")), h("span", { id: "epoch" })), h("canvas", { id: "plane" }), h("table", { id: "weights" })),
-      h("section", { class: "card" },
-        h("div", { class: "row spread" }, h("h2", {}, t("curves")), h("button", { id: "mse-only", onclick: toggle }, t("mse_only"))),
-        h("div", { id: "curves", class: "chart" }),
-      ),
+  return h(
+    "header",
+    {},
+    h("h1", {}, h("img", { src: "icon.svg", alt: "" }), "neuronlab"),
+    h("nav", { "data-part": "pages", "aria-label": t("pages") }, Object.keys(PAGES).map(tab)),
+    h(
+      "div",
+      { class: "row" },
+      button("language", translate, { lang: other }, other === "fr" ? "Français" : "English"),
+      button("theme", flip, { "aria-label": t("theme") }, "◐"),
     ),
   );
-  $("data").addEventListener("change", openData);
-  $("seed").addEventListener("input", () => ($("pin").checked = typed.pinned = Boolean(typed.seed)));
 }
 
-useCatalogue(setup.words);
-build();
-await openData();
-loadPlotly();
+function hideParts() {
+  const parts = (link.hide ?? "").split(",").map((part) => `[data-part="${CSS.escape(part)}"]`);
+  hiding.replaceSync(`${parts.join()} { display: none !important; }`);
+}
+
+async function build() {
+  page.abort();
+  page = new AbortController();
+  const [{ signal }, focused] = [page, document.activeElement?.id];
+  document.documentElement.dataset.theme = localStorage.theme ?? (dark.matches ? "dark" : "light");
+  document.title = `${t(`page_${current()}`)} · neuronlab`;
+  const { show } = await import(`./pages/${PAGES[current()]}.js`);
+  if (signal.aborted) return;
+  const main = h("main", { class: current() });
+  fill(help, t("help_invite"));
+  fill(document.body, header(), h("div", { class: "desk" }, main), help);
+  hideParts();
+  if (Number(link.v ?? 1) > setup.version) fill(main, problem(t("newer_link")));
+  else show(main, signal);
+  watch(() => sync(main), signal);
+  document.getElementById(focused)?.focus();
+}
+
+function explain({ target }) {
+  const name = target.closest?.("[data-help]")?.dataset.help;
+  if (name && t(`help.${name}`)) fill(help, t(`help.${name}`));
+}
+
+document.adoptedStyleSheets = [hiding];
+addEventListener("focusin", explain);
+dark.addEventListener("change", build);
+let shown = current();
+watch((names) => {
+  if (names.includes("hide")) hideParts();
+  if (shown !== current()) build();
+  shown = current();
+});
+await build();
+setTimeout(() => (window.requestIdleCallback ?? setTimeout)(loadPlotly), 300);

@@ -1,0 +1,80 @@
+"""The pages beside the lab: the workbench, the gates and the filter."""
+
+import io
+from typing import Any
+
+from fastapi import Response
+
+from ...api import circuits
+from ...api.experiments import named_file
+from ...api.filtering import LMSFilter
+from ...data.origin import Reading
+from ...data.signals import DEMONSTRATIONS, demonstration, read_recording
+from ...experiment import workbench as bench
+from ...experiment.circuit import all_rows, wire_values
+from ...experiment.cleaning import Filtered, filtered
+from ...experiment.filters import FILTER_KINDS
+from ...figures.circuit import places_of
+from ...figures.signals import signal_figure, taps_figure
+from ...storage.signals import write_columns, write_sound
+from ...text import InputError
+from .. import limits
+from ..visits import Visit
+from .exports import download
+
+
+def workbench(visit: Visit) -> dict[str, Any]:
+    neuron = bench.Workbench.checked(visit.link)
+    after = neuron.corrected() if visit.link.get("action") == "correct" else neuron
+    return {"before": neuron.to_dict(), "after": after.to_dict(), "table": after.truth_table()}
+
+
+def gates(visit: Visit) -> dict[str, Any] | Response:
+    circuit = circuits.gates(visit.link.get("formula", ""), seed=visit.link.get("seed") or None)
+    if visit.link.get("export"):
+        return download(circuit.to_json())
+    wires = wire_values(circuit.formula, circuit.neurons, all_rows(len(circuit.inputs)))
+    return circuit.to_dict(visit.language) | {"places": places_of(circuit.formula), "wires": wires}
+
+
+def signals(visit: Visit) -> dict[str, Any] | Response:
+    lms = LMSFilter(**{name: visit.link[name] for name in FILTER_KINDS if visit.link.get(name)})  # type: ignore[arg-type]
+    result, wanted = _filtered(visit, lms), visit.link.get("export")
+    if wanted == "model":
+        return download(lms.to_json())
+    if wanted:
+        file = io.BytesIO()
+        (write_sound if wanted == "wav" and result.recording.sample_rate else write_columns)(
+            result, file
+        )
+        return download(file.getvalue())
+    every = 1 + result.taps.size // 50_000
+    return {
+        "summary": [line.text(visit.language) for line in result.lines()],
+        "signal": signal_figure(result, visit.language),
+        "taps": taps_figure(lms.coef_, visit.language),
+        "history": result.taps[::-every][::-1],
+        "samples": result.samples[::-every][::-1],
+        "sound": bool(result.recording.sample_rate),
+    }
+
+
+def _filtered(visit: Visit, lms: LMSFilter) -> Filtered:
+    link, files = visit.link, []
+    for field in ("signal", "reference"):
+        content = (
+            link[f"{field}_table"].encode()
+            if link.get(f"{field}_table")
+            else visit.file(f"{field}_upload")
+        )
+        if content is None and link.get(f"{field}_upload"):
+            raise InputError("storage.link_needs_file", name=link.get(field, ""))
+        files.append(content and named_file(link.get(field, ""), content))
+    if files[0]:
+        columns = link.get("column") or None, link.get("reference_column") or None
+        recording = read_recording(files[0], columns[0], files[1], columns[1], Reading())
+    else:
+        recording = demonstration(link["signal"] if link.get("signal") in DEMONSTRATIONS else "hum")
+    if len(recording.signal) * lms.taps > limits.FILTER_WORK:
+        raise InputError("lab.filter_size", most=limits.FILTER_WORK)
+    return filtered(recording, lms)

@@ -1,0 +1,123 @@
+/** From a run and its weights at one moment to what the plane and the diagram draw. */
+import { colour, picture } from "../draw/canvas.js";
+import { forward, grid, layersOf, nearest, winner } from "../draw/model.js";
+import { number, t } from "../words.js";
+
+const MAP = 14;
+const MOST_UNITS = 32;
+const MOST_INPUTS = 8;
+const memory = new WeakMap();
+let scratch;
+
+/** What is worked out once for each scene. */
+function known(scene, weights) {
+  if (!memory.has(scene)) {
+    const whole = scene.X?.[0]?.length === scene.width;
+    const columns = whole && Array.from({ length: scene.width }, (_, j) => Float64Array.from(scene.X, (x) => x[j]));
+    const side = Math.max(12, Math.min(64, Math.floor(Math.sqrt(600_000 / weights))));
+    memory.set(scene, { columns, side, cells: grid(scene.ranges, side), small: grid(scene.ranges, MAP) });
+  }
+  return memory.get(scene);
+}
+
+/** A layer on one or two inputs, as neurons on the plane's two coordinates. */
+export const onPlane = (layer) => layer.map((w) => [w[0], w.length > 2 ? w[1] : 0, w.at(-1)]);
+
+export function planeOf(run, scene, flat, atEnd) {
+  const layers = layersOf(flat, run.sizes);
+  const { columns, side, cells } = known(scene, flat.length);
+  const { activation, tie, learning_rate: rate } = run.settings;
+  if (run.family === "hebbian") return unlabelled(run, scene, layers[0], columns);
+  if (scene.kind === "curve") {
+    const xs = cells[0].subarray(0, side);
+    const ends = Float64Array.of(scene.ranges[0][0], ...xs, scene.ranges[0][1]);
+    const [ys] = forward(layers, activation, [ends]).at(-1);
+    return { paths: [{ points: Array.from(ends, (x, i) => [x, ys[i]]) }] };
+  }
+  const affordable = columns && flat.length * scene.points.length < 3e6;
+  const answers = affordable && forward(layers, activation, columns).at(-1);
+  if (!scene.classes) {
+    const points = scene.kind === "fit" && answers ? scene.values.map((y, i) => [answers[0][i], y]) : scene.points;
+    const paths = scene.kind === "fit" ? [{ points: scene.ranges[1].map((y) => [y, y]), dashed: true }] : [];
+    return { scene: { ...scene, points }, paths };
+  }
+  const slack = 1e-9 * (Number(rate) || 0);
+  const answer =
+    atEnd && scene.answers ? (i) => scene.answers[i] : answers && ((i) => winner(answers, i, tie, slack)[0]);
+  const found = { wrong: answer ? scene.points.filter((_, i) => answer(i) !== scene.values[i]) : [] };
+  if (layers[0].every((w) => w.slice(0, -1).every((weight) => !weight))) return { ...found, note: t("no_boundary") };
+  if (scene.kind === "projection") return { ...found, neurons: atEnd ? scene.flat : null };
+  if (run.family === "layer") return { ...found, neurons: onPlane(layers[0]) };
+  const outputs = forward(layers, activation, cells).at(-1);
+  const tint = (cell) => {
+    const [k, lead] = winner(outputs, cell);
+    return [k, 0.32 * Math.tanh(lead / 1.5)];
+  };
+  scratch = picture(side, tint, scratch);
+  return { ...found, picture: scratch };
+}
+
+function unlabelled(run, scene, units, columns) {
+  if (!scene.view) return { kinds: scene.answers };
+  const place = (x) => scene.view.map((row) => row.reduce((sum, w, j) => sum + w * (j < scene.width ? x[j] : 1), 0));
+  if (run.settings.rule !== "competitive") {
+    const mean = run.mean ?? Array(scene.width).fill(0);
+    const line = (w, reach) => [place(mean), place(mean.map((m, j) => m + reach * w[j]))];
+    const paths = units.slice(0, 8).flatMap((w, k) => [
+      { points: [line(w, -1e3)[1], line(w, 1e3)[1]], ink: `${colour(k + 1)}70`, dashed: true },
+      { points: line(w, 1), ink: colour(k + 1) },
+    ]);
+    return { paths, handles: units.slice(0, 8).map((w) => line(w, 1)[1]) };
+  }
+  const neurons = nearest(units, run.scale);
+  const answers = columns && units.length > 1 && forward([neurons], null, columns)[0];
+  const centres = units.map(place);
+  return {
+    kinds: answers ? scene.points.map((_, i) => winner(answers, i)[0]) : scene.answers,
+    neurons: scene.width <= 2 && units.length > 1 ? onPlane(neurons) : null,
+    centres,
+    tags: run.named ? centres.map((point, k) => ({ point, text: run.outputs[k] })) : [],
+  };
+}
+
+export function diagramOf(run, scene, flat, step) {
+  const layers = layersOf(flat, run.sizes);
+  const { activation, rule } = run.settings;
+  const mapped = scene.width <= 2 && run.family !== "hebbian" && flat.length < 20_000;
+  const maps = mapped && forward(layers, activation, known(scene, flat.length).small);
+  const counts = run.sizes.map((size, depth) => Math.min(size, depth ? MOST_UNITS : MOST_INPUTS));
+  const spans = counts.map((count) => Math.ceil(count / 8));
+  const columns = spans.reduce((sum, span) => sum + span + 0.8, -0.8);
+  let left = 0;
+  const nodes = counts.map((count, depth) => {
+    const [start, rows] = [left, Math.ceil(count / spans[depth])];
+    left += spans[depth] + 0.8;
+    return Array.from({ length: count }, (_, k) => {
+      const place = { x: (start + Math.floor(k / rows)) / (columns - 1), y: ((k % rows) + 0.5) / rows };
+      if (!depth)
+        return { ...place, input: true, face: scene.inputs[k], below: step && count <= 4 && number(step.x[k]) };
+      const last = depth === layers.length;
+      const bias = count <= 4 && run.family !== "hebbian" && `b = ${number(layers[depth - 1][k].at(-1))}`;
+      const name = last && count > 1 && count <= 4 && run.outputs?.[k];
+      const map = maps && shade(maps[depth - 1][k], last ? run.threshold && "sign" : activation);
+      return { ...place, map, below: bias, above: name, face: !map && (rule === "competitive" ? `${k}` : "Σ") };
+    });
+  });
+  const edges = nodes
+    .slice(1)
+    .flatMap((units, depth) =>
+      units.flatMap((to, k) => nodes[depth].map((from, j) => ({ from, to, weight: layers[depth][k][j] }))),
+    );
+  const strongest =
+    edges.length > 300 ? edges.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, 300) : edges;
+  return { nodes: nodes.flat(), edges: strongest, columns, rows: Math.min(8, Math.max(...counts)) };
+}
+
+/** A unit's answers, brought between -1 and 1. */
+function shade(values, kind) {
+  if (kind === "sign") return values.map(Math.sign);
+  if (kind === "tanh") return values;
+  if (kind === "logistic") return values.map((y) => 2 * y - 1);
+  const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-300);
+  return values.map((value) => Math.tanh((3 * value) / largest));
+}

@@ -1,0 +1,97 @@
+/** The experiment: data, rule and rate in view, and every other setting one click away. */
+import { button, checkField, form, selectField, textField } from "../controls.js";
+import { h } from "../dom.js";
+import { setup } from "../setup.js";
+import { cleared, link } from "../state.js";
+import { localised, t } from "../words.js";
+
+export const READING = ["target", "ignore", "text", "sheet", "header", "decimal", "dates"];
+export const DATA = ["data", "table", "upload", "points", ...READING];
+export const SETTINGS = [...Object.keys(setup.settings), "holdout", "folds"];
+/** What makes no sense on other data. */
+export const TIED_TO_DATA = [...DATA, "task", "weights", "bias", "labels", "pins"];
+
+const UP_FRONT = ["rule", "learning_rate", "hidden", "units"];
+const ORDER = ["max_epochs", "min_error", "seed", "weights", "bias"];
+export const family = () => setup.rules[link.rule] ?? (link.page === "unlabelled" ? "hebbian" : "layer");
+export const ruleName = (rule) => t(`rule_${rule}`) ?? rule;
+const applies = (name, own) =>
+  ["holdout", "folds"].includes(name) ? own !== "hebbian" : (setup.settings[name].families?.includes(own) ?? true);
+
+function control(name) {
+  const { switch: isSwitch, options, default: usual } = setup.settings[name] ?? {};
+  if (isSwitch) return checkField(name, usual);
+  const text = (value) => t(`option_${value}`) ?? `${value}`;
+  const others = options?.filter((value) => value !== usual).map((value) => [value, text(value)]);
+  if (options) return selectField(name, () => [["", usual === null ? t("usual") : text(usual)], ...others]);
+  const also = name === "seed" ? () => ({ drawn: "" }) : undefined;
+  return textField(name, { placeholder: usual == null ? t("usual") : localised(`${usual}`), also });
+}
+
+export function settingsBar({ run, stop, bringData }) {
+  const unlabelled = link.page === "unlabelled";
+  const sets = setup.datasets.map((name) => [name, t(`datasets.${name}`)]);
+  const own = () => link.points || link.table || link.upload;
+  const dataChoices = () => [
+    ...(own() ? [[link.data ?? "", link.points ? t("your_points") : (link.data ?? t("pasted"))]] : []),
+    ...sets,
+  ];
+  const rules = Object.keys(setup.rules).filter((rule) => (setup.rules[rule] === "hebbian") === unlabelled);
+  const ruleChoices = () => [
+    ...(link.rule ? [] : [["", t("usual_rule")]]),
+    ...rules.map((rule) => [rule, ruleName(rule)]),
+  ];
+  const forRule = (rule) => ({
+    ...(setup.rules[rule] !== family() && cleared(["learning_rate", "weights", "bias"])),
+    ...cleared(SETTINGS.filter((name) => !applies(name, setup.rules[rule]))),
+    ...(unlabelled && { units: "", learning_rate: rule === "competitive" ? "0.02" : "0.001", max_epochs: "30" }),
+  });
+  const rest = SETTINGS.filter((name) => !UP_FRONT.includes(name));
+  const rank = (name) => (ORDER.includes(name) ? ORDER.indexOf(name) : setup.settings[name]?.switch ? 99 : 9);
+  const fields = Object.fromEntries([...UP_FRONT.slice(1), ...rest].map((name) => [name, control(name)]));
+  const more = h(
+    "div",
+    { id: "more", class: "row", hidden: "" },
+    rest.sort((a, b) => rank(a) - rank(b)).map((name) => fields[name]),
+  );
+  const unfold = () => {
+    more.hidden = !more.hidden;
+    opener.ariaExpanded = !more.hidden;
+  };
+  const opener = button("more_settings", unfold, {
+    "aria-expanded": "false",
+    "aria-controls": "more",
+    "data-part": "more_settings",
+  });
+  const stopper = button("stop", stop, { disabled: "" });
+  const element = form(
+    t("experiment"),
+    run,
+    h(
+      "div",
+      { class: "row" },
+      selectField("data", dataChoices, {
+        also: (data) => ({ ...cleared(TIED_TO_DATA), data, labels: unlabelled && "{}" }),
+      }),
+      selectField("rule", ruleChoices, { also: forRule }),
+      UP_FRONT.slice(1).map((name) => fields[name]),
+      button("run", null, { type: "submit", class: "primary" }),
+      stopper,
+      h("span", { class: "gap" }),
+      button("your_data", bringData, { "data-part": "your_data" }),
+      opener,
+    ),
+    more,
+  );
+  element.className = "card settings";
+
+  function update(preset = {}, running = false) {
+    stopper.disabled = !running;
+    for (const [name, field] of Object.entries(fields)) field.hidden = !applies(name, family());
+    for (const name of ["max_epochs", "min_error"]) {
+      const usual = (family() === "layer" ? preset[name] : null) ?? setup.settings[name].default;
+      fields[name].lastChild.placeholder = localised(`${usual}`);
+    }
+  }
+  return { element, update };
+}

@@ -1,0 +1,34 @@
+"""What the page needs before it can draw itself."""
+
+from typing import Any
+
+from ..data.builtin import NAMES
+from ..engine.rules import RULES
+from ..experiment.kinds import Choice, Switch
+from ..experiment.settings import DEFAULTS, FAMILIES_OF, KINDS
+from ..storage.documents import EXPERIMENT_VERSION
+from ..storage.experiments import MOST_POINTS
+from ..text import catalogue
+from . import limits
+
+_WORDS = ("page", "labels", "help", "datasets", "gates", "figures")
+
+
+def setup(opened: dict[str, str]) -> dict[str, Any]:
+    return {
+        "version": EXPERIMENT_VERSION,
+        "words": {name: catalogue(name) for name in _WORDS},
+        "datasets": NAMES,
+        "opened": opened,
+        "rules": {name: rule.family for name, rule in RULES.items()},
+        "settings": {
+            name: {
+                "default": DEFAULTS[name],
+                "switch": isinstance(kind, Switch),
+                "options": list(kind.options) if isinstance(kind, Choice) else None,
+                "families": FAMILIES_OF.get(name),
+            }
+            for name, kind in KINDS.items()
+        },
+        "limits": {"upload": limits.UPLOAD_BYTES, "points": MOST_POINTS},
+    }

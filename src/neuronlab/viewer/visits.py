@@ -1,0 +1,149 @@
+"""From the fields of a link to a visitor's table and run."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..api.experiments import run_on, settings_for, table_for
+from ..api.run import Run
+from ..api.sources import is_experiment_file
+from ..api.training import examples_of, task_for, wants_classes
+from ..data.examples import Examples
+from ..data.table import Table
+from ..engine.history import extremes
+from ..engine.state import EPOCH, MSE
+from ..experiment.plans import completed, count_of, sizes_of
+from ..experiment.running import Progress, Watch
+from ..experiment.settings import Settings
+from ..experiment.steps import Replay
+from ..storage.experiments import (
+    Experiment,
+    check_version,
+    experiment_from_json,
+    experiment_from_link,
+    link_of,
+)
+from ..text import InputError
+from . import limits
+from .jobs import Job
+from .shelf import Shelf
+
+
+def unpacked(name: str, content: bytes) -> tuple[dict[str, str], str, bytes | None]:
+    """The link for a file, the mark of its content, and that content if the link cannot hold it."""
+    link, held = {"data": name}, content
+    if is_experiment_file(content):
+        experiment = experiment_from_json(content, name)
+        link = link_of(experiment) | {"ran": "1"}
+        if experiment.content is None:
+            return link, "", None
+        held = experiment.content
+    if (
+        0 < len(held) <= limits.LINK_BYTES
+        and held.strip()
+        and b"\0" not in held
+        and not held.startswith((b"\x1f", b"PAR1"))
+    ):
+        from ..data.files.opening import decoded
+
+        return link | {"table": decoded(held, name)}, "", None
+    mark = hashlib.sha256(held).hexdigest()[:32]
+    return link | {"upload": mark}, mark, held
+
+
+@dataclass
+class Visit:
+    job: Job
+    shelf: Shelf
+    shared: dict[str, bytes]
+    """The file that the lab was started on, which every visitor may use."""
+    link: dict[str, str]
+    language: str
+
+    def __post_init__(self) -> None:
+        check_version(self.link)
+
+    def file(self, field: str) -> bytes | None:
+        mark = self.link.get(field, "")
+        content: bytes | None = self.shared.get(mark) or self.shelf.get(self.job.visitor, mark)
+        return content
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        return experiment_from_link(self.link, self.file("upload"))
+
+    @cached_property
+    def _table_key(self) -> tuple[Any, ...]:
+        settings = Settings.checked(**self.experiment.settings)
+        data = (self.link.get(name) for name in ("data", "upload", "table", "points", "labels"))
+        return *data, *self.experiment.reading.items(), task_for(settings), wants_classes(settings)
+
+    @cached_property
+    def table(self) -> Table:
+        table: Table | None = self.shelf.get(self.job.visitor, self._table_key)
+        if table is None:
+            table = table_for(self.experiment)
+            if self.experiment.content is not None:
+                self.shelf.put(self.job.visitor, self._table_key, table, self._bytes(table))
+        return table
+
+    def _bytes(self, table: Table) -> int:
+        return 16 * int(table.X.size) + len(self.experiment.content or b"")
+
+    @cached_property
+    def examples(self) -> Examples:
+        return examples_of(self.table, None, None, settings_for(self.experiment, self.table))
+
+    @cached_property
+    def settings(self) -> Settings:
+        """With every choice made."""
+        return self.sized(settings_for(self.experiment, self.table))
+
+    def sized(self, settings: Settings) -> Settings:
+        settings = completed(settings, self.examples)
+        count = count_of(sizes_of(self.examples, settings))
+        if count > limits.WEIGHTS:
+            raise InputError("errors.too_many_weights", count=count, most=limits.WEIGHTS)
+        return settings
+
+    def run(self, afresh: bool = False) -> tuple[Run, Replay]:
+        """The run of the link. With `afresh`, one that was cancelled is not good enough."""
+        key = (*self._table_key, self.settings, *self.experiment.evaluation.items())
+        kept: tuple[Run, Replay] | None = self.shelf.get(self.job.visitor, key)
+        if kept and not (afresh and kept[0].stop == "cancelled"):
+            return kept
+
+        def follow(progress: Progress) -> None:
+            self.job.pulse((lambda: _news(progress)) if afresh else None)
+
+        watch = Watch(follow, self.job.stop, self.job.desk.threads)
+        run = run_on(self.table, self.settings, self.experiment.evaluation, watch)
+        source = run.checked_source()
+        kept = run, Replay(source.start, source.examples)
+        size = (
+            self._bytes(self.table)
+            + 2 * run.history.flat.nbytes
+            + 20 * source.start.state.model.nbytes
+        )
+        self.shelf.put(self.job.visitor, key, kept, size)
+        return kept
+
+    def frozen_experiment(self) -> Experiment:
+        """With its seed and its preset written out, so that it stands by itself."""
+        given = self.settings.changed() | {k: getattr(self.settings, k) for k in self.table.preset}
+        return replace(self.experiment, settings=given)
+
+
+def _news(progress: Progress) -> dict[str, Any]:
+    lines, weights = progress.lines(), progress.weights()
+    if len(lines):
+        lines = lines[extremes(lines[:, EPOCH], lines[:, MSE], int(lines[-1, EPOCH]) // 300 + 1)]
+    return {
+        "event": "progress",
+        "epoch": int(progress.epochs),
+        "curve": {"x": lines[:, EPOCH], "y": lines[:, MSE]},
+        "weights": weights.ravel() if weights.size < 5000 and np.isfinite(weights).all() else None,
+    }
