@@ -7,6 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+PATIENCE = 12_000
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -25,7 +26,7 @@ def browser():
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH")
-    expect.set_options(timeout=60_000)  # the server may be compiling
+    expect.set_options(timeout=PATIENCE)  # the server may be compiling
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
@@ -38,6 +39,7 @@ def visit(browser, lab):
     def open_page(path="", **options):
         contexts.append(browser.new_context(**{"locale": "en-GB", **options}))
         page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: faults.append(error))
         ours = (lab, "data:", "blob:")
         page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))

@@ -1,5 +1,6 @@
 """Training, then scoring on rows that were kept out of it."""
 
+import os
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from ..experiment.settings import Settings, read
 from ..experiment.splits import dealt, share_of
 from ..text import InputError
 from .run import Run
-from .training import examples_of, needs_no_labels, run_checked
+from .training import examples_of, needs_no_labels, run_checked, table_at
 
 MOST_FOLDS = 1000
 
@@ -48,15 +49,17 @@ def evaluated(X: Any, y: Any, checked: Settings, watch: Watch, asked: dict[str, 
     test, holdout, folds = map(asked.get, ("test", "holdout", "folds"))
     if sum(value is not None for value in asked.values()) != 1:
         raise InputError("errors.one_evaluation")
+    X, y = (table_at(X, y, checked), None) if isinstance(X, str | os.PathLike) else (X, y)
     examples = examples_of(X, y, None, checked)
     checked = completed(checked, examples)
     if needs_no_labels(checked):
         raise InputError("errors.needs_labels", rule=checked.rule)
     classification = examples.classes is not None
     if test is not None:
-        run = run_checked(examples, checked, watch)
-        return _with(run, None if run.stop in _UNUSABLE else run.test(test), asked)
+        return tested(run_checked(examples, checked, watch), test)
 
+    if examples.feed:
+        raise InputError("tables.not_streamed", what="folds" if holdout is None else "holdout")
     from ..data.reading import split
 
     table = X if isinstance(X, Table) else _table(X, examples)
@@ -88,6 +91,10 @@ def evaluated(X: Any, y: Any, checked: Settings, watch: Watch, asked: dict[str, 
 
 
 _UNUSABLE = ("diverged", "cancelled")
+
+
+def tested(run: Run, test: Any) -> Run:
+    return _with(run, None if run.stop in _UNUSABLE else run.test(test), {"test": test})
 
 
 def _with(run: Run, held_out: HeldOut | None, asked: dict[str, Any]) -> Run:

@@ -139,6 +139,7 @@ class Run(Outcome):
             "errors": self.errors,
             "score": finite(self.score),
             "kept": self.kept,
+            "fed": self.fed,
             "conditioning": self.conditioning,
             "diagnosis": self.diagnosis.to_dict(language) if self._diagnosable else None,
             **({"held_out": self.held_out.to_dict()} if self.held_out else {}),

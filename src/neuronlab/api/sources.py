@@ -34,13 +34,15 @@ def built_in(name: str) -> Table | None:
     return dataset(name)
 
 
-def open_data(name: str, reading: dict[str, Any], settings: dict[str, Any]) -> Table:
+def open_data(
+    name: str, reading: dict[str, Any], settings: dict[str, Any], progress: Any = None
+) -> Table:
     checked, options = Settings.checked(**settings), Reading.checked(**reading)
     table = built_in(name)
     if table is None:
         from ..data.reading import table_of  # Polars takes a moment to load
 
-        return table_of(name, options, task_for(checked), wants_classes(checked))
+        return table_of(name, options, task_for(checked), wants_classes(checked), progress)
     if options != Reading():
         raise InputError("errors.built_in_reading", name=name)
     return table

@@ -1,17 +1,20 @@
 """Many runs of one experiment: rules × rates × seeds."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, product
 from typing import Any
 
+from ..data.examples import Examples
 from ..engine.crew import CORES, Crew
 from ..engine.rules import RULES
-from ..experiment.cells import Cell, Trial
+from ..experiment.cells import Cell, Trial, batches, trials_of
 from ..experiment.kinds import Whole, split_list
 from ..experiment.plans import completed
-from ..experiment.running import Watch, run_experiment
+from ..experiment.running import Watch
 from ..experiment.settings import Settings, read
 from ..figures.sweep import sweep_figure
 from ..text import InputError
@@ -46,6 +49,8 @@ def sweep(
     progress: Callable[[float, float], None] | None = None,
     cancel: threading.Event | None = None,
     threads: int = CORES,
+    workers: int | str | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Sweep:
     """Train each rule at each rate on each seed, on all cores.
@@ -74,31 +79,25 @@ def sweep(
         completed(replace(base.for_rule(rule), learning_rate=rate), examples)
         for rule, rate in product(rules, rates)
     ]
+    runs, trials = [replace(cell, seed=seed) for cell in grid for seed in seeds], list[Trial]()
     stop = cancel or threading.Event()
 
-    def follow(_: object) -> None:
-        if progress and threading.current_thread() is caller:
+    def follow() -> None:
+        if progress:
             progress(len(trials), count)
 
-    caller = threading.current_thread()
+    if workers is None and scheduler is None:
+        found = _here(examples, runs, threads, stop, follow)
+    else:
+        from ..cluster.sweeps import trials_on_cluster
 
-    def trial(settings: Settings) -> Trial:
-        run = run_experiment(examples, settings, Watch(follow, stop, threads=1))
-        return Trial(run.seed, run.epochs, run.stop, run.mse, run.score)
-
-    trials: list[Trial] = []
-    with Crew(threads, most=threads) as crew:
-        crew.pulse = lambda: follow(None)
-        try:
-            for done in crew.map(trial, (replace(cell, seed=s) for cell in grid for s in seeds)):
-                if stop.is_set():
-                    break
-                trials.append(done)
-                if progress:
-                    progress(len(trials), count)
-        except BaseException:
-            stop.set()  # the runs under way on other threads must end too
-            raise
+        found = trials_on_cluster(examples, runs, workers, scheduler)
+    with closing(found):
+        for done in found:
+            if stop.is_set():
+                break
+            trials += done
+            follow()
     starts = range(0, len(trials), len(seeds))
     return Sweep(
         [
@@ -106,6 +105,26 @@ def sweep(
             for cell, start in zip(grid, starts, strict=False)
         ]
     )
+
+
+def _here(
+    examples: Examples,
+    runs: list[Settings],
+    threads: int,
+    stop: threading.Event,
+    follow: Callable[[], None],
+) -> Generator[list[Trial], None, None]:
+    # With one thread the runs are made on this one, which must still hear from `follow`.
+    watch = Watch((lambda _: follow()) if threads == 1 else None, stop, threads=1)
+    with Crew(threads, most=threads) as crew:
+        crew.pulse = follow
+        try:
+            yield from crew.map(
+                partial(trials_of, examples, watch=watch), batches(runs, examples, threads)
+            )
+        except BaseException:
+            stop.set()  # the runs under way on other threads must end too
+            raise
 
 
 def _listed(given: Any) -> list[Any]:

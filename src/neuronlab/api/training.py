@@ -1,16 +1,22 @@
 """`train`: from an experiment to a run."""
 
+import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from ..cluster.joining import client_for, is_dask
 from ..data.examples import Examples
+from ..data.origin import Reading
 from ..data.table import Table
 from ..engine.blocks import Floats
 from ..engine.rules import RULES
 from ..experiment.running import Progress, Watch, run_experiment
 from ..experiment.settings import Settings
+from ..storage.writing import PathLike
+from ..text import InputError
 from .compiling import announce_compiling, warm_up
 from .run import Run
 
@@ -22,13 +28,18 @@ def train(
     sample_weight: Any = None,
     progress: Callable[[Progress], None] | None = None,
     cancel: threading.Event | None = None,
+    checkpoint: PathLike | None = None,
+    resume: bool = False,
+    workers: int | str | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Run:
-    """Train neurons on the rows of `X` and the targets `y`, or on a `Table`.
+    """Train neurons on the rows of `X` and the targets `y`, or on a `Table`, a file or a folder.
 
     The settings are `rule`, `learning_rate`, `max_epochs`, `min_error`, `shuffle`, `seed` and the
     others of `Settings`. `progress` is called every few milliseconds. Setting the event `cancel`
-    ends the run with the weights of its last whole epoch.
+    ends the run with the weights of its last whole epoch. `docs/large.md` describes `checkpoint`,
+    `resume`, `workers` and `scheduler`.
 
     A run that diverges is returned like any other, because it is worth looking at.
 
@@ -36,9 +47,35 @@ def train(
     >>> run.rule, run.weights.round(3).tolist(), run.bias.round(3).tolist()
     ('adaline', [[2.0]], [1.0])
     """
-    checked = Settings.checked(**settings)
-    examples = examples_of(X, y, sample_weight, checked)
-    return run_checked(examples, checked, Watch(progress, cancel))
+    checked, watch = Settings.checked(**settings), Watch(progress, cancel)
+    if checkpoint is not None:
+        from ..storage.checkpoints import Checkpoint
+
+        keeper = Checkpoint(checkpoint, resume)
+        checked, watch = keeper.seeded(checked), replace(watch, keeper=keeper)
+    elif resume:
+        raise InputError("storage.resume_alone")
+    if workers is None and scheduler is None and not is_dask(X):
+        return run_checked(examples_of(X, y, sample_weight, checked), checked, watch)
+    with _on_cluster(X, y, sample_weight, checked, workers, scheduler) as examples:
+        return run_checked(examples, checked, watch)
+
+
+@contextmanager
+def _on_cluster(
+    X: Any, y: Any, sample_weight: Any, settings: Settings, *cluster: Any
+) -> Iterator[Examples]:
+    from ..cluster.placing import gathered, sent
+
+    if needs_no_labels(settings) or (settings.rule and RULES[settings.rule].own):
+        raise InputError("cluster.rule", rule=settings.rule)
+    local = None if is_dask(X) else examples_of(X, y, sample_weight, settings)
+    with client_for(*cluster) as client:
+        yield (
+            sent(client, local)
+            if local
+            else gathered(client, X, y, sample_weight, settings.task, wants_classes(settings))
+        )
 
 
 def run_checked(
@@ -63,18 +100,33 @@ def task_for(settings: Settings) -> str | None:
     return "unlabelled" if needs_no_labels(settings) else settings.task
 
 
+def table_at(path: Any, target: Any, settings: Settings) -> Table:
+    from ..data.reading import table_of
+
+    return table_of(
+        path, Reading.checked(target=target), task_for(settings), wants_classes(settings)
+    )
+
+
 def examples_of(X: Any, y: Any, sample_weight: Any, settings: Settings) -> Examples:
+    if isinstance(X, str | os.PathLike):
+        X = table_at(X, y, settings)
     table = X if isinstance(X, Table) else None
     if table:
-        X, y = table
+        X, y = table.X, table.y
+        if table.feed and sample_weight is not None:
+            raise InputError("tables.not_streamed", what="sample_weight")
     if needs_no_labels(settings):
         names_units = settings.rule == "competitive" and (not table or table.task != "regression")
         examples = Examples.unlabelled(X, y if names_units else None, sample_weight)
     else:
         task = settings.task or (table.task if table else None)
+        if table and table.feed and task != table.task:
+            raise InputError("tables.not_streamed", what=f"task={task}")
         examples = Examples.checked(X, y, sample_weight, task, wants_classes(settings))
     if table is None:
         return examples
-    return replace(
-        examples, names=table.inputs, origin=table.origin, lines=table.lines, notices=table.notices
-    )
+    known: dict[str, Any] = {
+        name: getattr(table, name) for name in ("origin", "lines", "notices", "feed")
+    }
+    return replace(examples, names=table.inputs, **known)

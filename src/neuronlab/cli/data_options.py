@@ -25,4 +25,13 @@ OF_ANY_FILE = {
     "decimal": _option("decimal", "MARK"),
     "dates": _option("dates", "ORDER"),
 }
-OF_TRAINING = {name: _option(name, "COLUMNS") for name in ("target", "ignore", "text")}
+OF_TRAINING = {name: _option(name, "COLUMNS") for name in ("target", "ignore", "text")} | {
+    "stream": Annotated[
+        bool | None,
+        typer.Option(
+            "--stream/--no-stream",
+            help="Keep the rows on disk. By default, past 512 MB.",
+            rich_help_panel="Data",
+        ),
+    ]
+}

@@ -28,6 +28,14 @@ Save = Annotated[Path | None, typer.Option(metavar="MODEL", help="Save the model
 Chart = Annotated[
     Path | None, typer.Option(metavar="PAGE", help="Write the chart to an HTML page.")
 ]
+Workers = Annotated[
+    str | None,
+    typer.Option(metavar="N", help="Start a local Dask cluster.", rich_help_panel="Large runs"),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Join a Dask cluster.", rich_help_panel="Large runs"),
+]
 
 
 def _setting(name: str) -> Any:

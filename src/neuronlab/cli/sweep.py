@@ -9,7 +9,7 @@ from ..engine.rules import RULES
 from ..experiment.kinds import split_list
 from ..experiment.settings import read
 from ..text import say
-from .options import Chart, Data, Json, Language, command
+from .options import Chart, Data, Json, Language, Scheduler, Workers, command
 from .terminal import print_table, progress_bar
 from .train import opened
 
@@ -23,6 +23,8 @@ def sweep(
     rates: Annotated[str | None, typer.Option(metavar="N,N", help="Rates to compare.")] = None,
     seeds: Annotated[str, typer.Option(metavar="N", help="How many seeds for each.")] = "20",
     chart: Chart = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
     lang: Language = "en",
     *,
@@ -43,7 +45,9 @@ def sweep(
     table, settings = opened(data, reading, settings, lang)
     with progress_bar() as progress:
         grid: dict[str, Any] = {"rules": rules, "rates": rates, "seeds": seeds}
-        found = sweeping.sweep(table, progress=progress, **grid, **settings)
+        found = sweeping.sweep(
+            table, progress=progress, workers=workers, scheduler=scheduler, **grid, **settings
+        )
     lines = sweep_table(found.cells, lang)
     if as_json:
         print(json.dumps({"cells": found.table()}))

@@ -46,13 +46,13 @@ def print_table(lines: Iterable[Sequence[Any]], language: str, digits: int = 6) 
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[float, float], None]]:
+def progress_bar() -> Iterator[Callable[[float, float | None], None]]:
     """Gives a function of (done, total). The bar shows on a terminal, after half a second."""
     began = time.monotonic()
     bar: Any = None
     with ExitStack() as stack:
 
-        def update(done: float, total: float) -> None:
+        def update(done: float, total: float | None) -> None:
             nonlocal bar
             if bar is None and time.monotonic() - began > 0.5 and sys.stderr.isatty():
                 from rich import console, progress
@@ -64,7 +64,7 @@ def progress_bar() -> Iterator[Callable[[float, float], None]]:
                     console=console.Console(stderr=True),
                     transient=True,
                 )
-                stack.enter_context(bar).add_task("")
+                stack.enter_context(bar).add_task("", total=total)
             if bar is not None:
                 bar.update(bar.task_ids[0], completed=done, total=total)
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..text import Message
-from .options import Data, Json, Language, Save, command
-from .terminal import DIVERGED, INTERRUPTED, notify, print_table, show, watching
+from ..text import InputError, Message
+from .options import Data, Json, Language, Save, Scheduler, Workers, command
+from .terminal import DIVERGED, INTERRUPTED, notify, print_table, progress_bar, show, watching
 
 if TYPE_CHECKING:
     from ..api.run import Run
@@ -31,6 +31,16 @@ def train(
     report: Annotated[
         Path | None, typer.Option(metavar="PAGE", help="Write an HTML report.")
     ] = None,
+    checkpoint: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep the state here.", rich_help_panel="Large runs"),
+    ] = None,
+    resume: Annotated[
+        bool,
+        typer.Option("--resume", help="Go on from the checkpoint.", rich_help_panel="Large runs"),
+    ] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
     lang: Language = "en",
     *,
@@ -41,14 +51,24 @@ def train(
     from ..api import evaluation, training
     from ..storage.writing import check_destinations
 
-    check_destinations([save, report], [data, test])
+    check_destinations([save, report, checkpoint], [data, test])
     scoring: dict[str, Any] = {"test": test, "holdout": holdout, "folds": folds}
     table, settings = opened(data, reading, settings, lang, scoring)
+    large: dict[str, Any] = {
+        "checkpoint": checkpoint,
+        "resume": resume,
+        "workers": workers,
+        "scheduler": scheduler,
+    }
     with watching() as watch:
-        if any(value is not None for value in scoring.values()):
-            run = evaluation.evaluate(table, **scoring, **watch, **settings)
+        if scoring["holdout"] is None and scoring["folds"] is None:
+            run = training.train(table, **large, **watch, **settings)
+        elif any(large.values()):
+            raise InputError("cluster.evaluation")
         else:
-            run = training.train(table, **watch, **settings)
+            run = evaluation.evaluate(table, **scoring, **watch, **settings)
+    if test is not None and not run.held_out:
+        evaluation.tested(run, test)
     notify(run.held_out.notices if run.held_out else [], lang)
     if as_json:
         print(json.dumps(run.to_dict(lang)))
@@ -84,7 +104,8 @@ def opened(
         if scoring and not any(scoring.values()):
             scoring |= experiment.evaluation
     else:
-        table = sources.open_data(data, reading, settings)
+        with progress_bar() as update:
+            table = sources.open_data(data, reading, settings, lambda rows: update(rows, None))
     settings, notices = sources.with_preset(table, settings)
     notify(table.notices + notices, lang)
     return table, settings

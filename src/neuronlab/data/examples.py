@@ -17,6 +17,7 @@ from ..engine.blocks import (
     shape_of,
     values_of,
 )
+from ..engine.feed import Feed
 from ..text import InputError, Message
 from .inputs import as_rows, names_of
 from .origin import Origin
@@ -37,6 +38,8 @@ class Examples:
     lines: Array | None = None
     """The line of its file that each row came from."""
     notices: list[Message] = field(default_factory=list)
+    feed: Feed | None = None
+    """All the rows, if they are not in memory. `block` is then a sample of them."""
     unsupervised: bool = False
     few: tuple[Array, Array] | None = None
     """If `unsupervised`: the rows that have one all the same, and their labels."""

@@ -92,7 +92,9 @@ def place(row: int, column: int, names: list[str] | None) -> Message:
     return Message("errors.cell", row=row + 1, column=column + 1)
 
 
-def check_finite(rows: Rows, names: list[str] | None = None, largest: float = np.inf) -> None:
+def check_finite(
+    rows: Rows, names: list[str] | None = None, largest: float = np.inf, rows_before: int = 0
+) -> None:
     """Name the first NaN or infinity. Training notices one by itself, and only then asks where."""
     values = values_of(rows)
     step = 1 << 20
@@ -105,7 +107,7 @@ def check_finite(rows: Rows, names: list[str] | None = None, largest: float = np
             row, column = int(np.searchsorted(rows.starts, at, "right")) - 1, int(rows.columns[at])
         else:
             row, column = divmod(at, shape_of(rows)[1])
-        raise broken_number(float(values[at]), place(row, column, names))
+        raise broken_number(float(values[at]), place(rows_before + row, column, names))
 
 
 def broken_number(value: float, where: Message) -> InputError:

@@ -105,9 +105,9 @@ class Matcher:
         self.remarks += notices
         if rows is not None:
             cells, table = cells.take(rows), table.take(rows)
-        return self.inputs(cells), self._targets(table, targets, classes)
+        return self.inputs(cells), self.targets(table, targets, classes)
 
-    def _targets(self, cells: Cells, targets: list[int], classes: Array | None) -> Array:
+    def targets(self, cells: Cells, targets: list[int], classes: Array | None) -> Array:
         if classes is None or classes.dtype.kind in "iuf" or len(targets) > 1:
             values = np.column_stack([numbers_of(cells, position) for position in targets])
             if classes is not None and len(targets) > 1:

@@ -18,6 +18,7 @@ class Reading:
     header: bool | None = None
     decimal: str | None = None
     dates: str | None = None
+    stream: bool | None = None
 
     @classmethod
     def checked(cls, **given: Any) -> "Reading":

@@ -1,5 +1,6 @@
 """`read_table`: the one reader behind Python, the command line and the viewer."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,9 @@ from .columns.choosing import positions_of
 from .columns.encoding import Gaps, encode, learn_columns
 from .columns.kinds import kind_of
 from .files.cells import Cells, Heading
+from .files.folders import is_folder, needs_streaming
 from .files.formats import cells_of
+from .files.grid import KeepText
 from .files.libsvm import SparseCells
 from .origin import Column, Origin, Preparation, Reading
 from .table import Table
@@ -29,8 +32,9 @@ def read_table(
     header: bool | None = None,
     decimal: str | None = None,
     dates: str | None = None,
+    stream: bool | None = None,
 ) -> Table:
-    """Read a file, an open file, "-" for standard input, or a data frame, ready to learn from.
+    """Read a file, a folder, an open file, "-" for standard input, or a data frame.
 
     `target`, `ignore` and `text` name columns, or give their positions from 1. The other options
     settle what a file leaves in doubt; `docs/tables.md` describes them.
@@ -45,7 +49,9 @@ def read_table(
     if task not in (None, *TASKS):
         raise InputError("tables.option", name="task", value=task, options=TASKS)
     columns = {"target": target, "ignore": ignore, "text": text}
-    reading = Reading.checked(**columns, sheet=sheet, header=header, decimal=decimal, dates=dates)
+    reading = Reading.checked(
+        **columns, sheet=sheet, header=header, decimal=decimal, dates=dates, stream=stream
+    )
     return table_of(source, reading, task)
 
 
@@ -55,14 +61,33 @@ def target_positions(heading: Heading, reading: Reading) -> list[int]:
     return positions_of(reading.target, heading) or left[-1:] or [0]
 
 
-def table_of(source: Any, reading: Reading, task: str | None, wants_classes: bool = False) -> Table:
+def keeper_of_text(reading: Reading) -> KeepText:
     def keep_text(heading: Heading) -> list[int]:
         named = positions_of([*(reading.ignore or []), *(reading.text or [])], heading)
         return target_positions(heading, reading) + named
 
-    cells = cells_of(source, reading, keep_text)
+    return keep_text
+
+
+def table_of(
+    source: Any,
+    reading: Reading,
+    task: str | None,
+    wants_classes: bool = False,
+    progress: Callable[[int], None] | None = None,
+) -> Table:
+    if needs_streaming(source) if reading.stream is None else reading.stream:
+        from .streaming.spooling import streamed_table
+
+        forced = bool(reading.stream) or not is_folder(source)
+        return streamed_table(source, reading, task, wants_classes, forced, progress)
+    cells = cells_of(source, reading, keeper_of_text(reading))
     if isinstance(cells, SparseCells):
         return _sparse_table(cells, reading, task, wants_classes)
+    return table_from(cells, reading, task, wants_classes)
+
+
+def table_from(cells: Cells, reading: Reading, task: str | None, wants_classes: bool) -> Table:
     heading = cells.heading
     targets, as_text = target_positions(heading, reading), positions_of(reading.text, heading)
     notices: list[Message] = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..engine.blocks import Array
-from ..text import Message
+from ..text import InputError, Message
 from .origin import Origin
 
 
@@ -26,6 +26,8 @@ class Table:
     cells: Any = None
     """The columns before any filling or encoding."""
     lines: Array | None = None
+    feed: Any = None
+    """The rows of a table that is streamed. `X` and `y` are then a sample of them."""
 
     @property
     def source(self) -> str:
@@ -39,6 +41,8 @@ class Table:
         return "\n".join(notice.text(language) for notice in self.notices)
 
     def __iter__(self) -> Iterator[Any]:
+        if self.feed:
+            raise InputError("tables.not_streamed", what="X, y = table")
         return iter((self.X, self.y))
 
     def __repr__(self) -> str:

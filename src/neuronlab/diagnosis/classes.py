@@ -7,6 +7,7 @@ import numpy as np
 
 from ..engine.order import uniform
 from ..experiment.model import Model
+from ..experiment.plans import rule_of
 from . import margin
 from .case import Case
 from .separability import Inseparable, OutOfReach, Problem, can_do_with_bias, separating_line
@@ -54,7 +55,7 @@ def examine_classes(case: Case, found: Diagnosis) -> None:
         else:
             kind = "separable" if len(problems) == 1 else "classes_separable"
             found.add(kind, margin=found.margin, bound=found.update_bound)
-        if run.errors and run.stop != "diverged":
+        if run.errors and run.stop != "diverged" and not rule_of(run.settings).own:
             _why_still_wrong(case, found, problems)
 
 

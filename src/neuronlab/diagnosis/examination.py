@@ -11,7 +11,7 @@ from ..text import DivergenceError
 from .case import Case
 from .classes import examine_classes
 from .descent import Descent
-from .network import examine_network
+from .network import examine_network, too_high
 from .unlabelled import examine_unlabelled
 from .verdict import Diagnosis
 
@@ -23,14 +23,25 @@ UNEVEN = 100
 
 def diagnose(run: Outcome, seconds: float = SECONDS) -> Diagnosis:
     source = run.checked_source()
-    assert isinstance(source.start.feed, MemoryFeed)
+    if not isinstance(source.start.feed, MemoryFeed):
+        found = Diagnosis()
+        found.add(
+            *(
+                ("large_diverged", {"learning_rate": "auto"})
+                if run.stop == "diverged"
+                else ("large",)
+            )
+        )
+        return found
     case = Case(run, source.examples, source.start.feed, time.monotonic() + seconds)
     found = Diagnosis()
     with np.errstate(all="ignore"):  # the weights under study may have run away
         if run.family != "layer":
             (examine_network if run.family == "network" else examine_unlabelled)(case, found)
             return found
-        if not run.threshold_rule:
+        if source.start.rule.own:
+            too_high(case, found) if run.stop == "diverged" else found.add("own_rule")
+        elif not run.threshold_rule:
             Descent(case, found).examine()
         if run.classes is not None:
             examine_classes(case, found)

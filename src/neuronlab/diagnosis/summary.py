@@ -36,6 +36,8 @@ def closing_lines(run: Outcome) -> list[Message]:
     elif run.conditioning:
         centred = "" if settings.freeze_bias else "_centred"
         lines.append(Message(f"run.auto_{run.conditioning}{centred}"))
+    if run.fed == "cluster":
+        lines.append(Message("cluster.summed" if run.rule == "gradient" else "cluster.mixed"))
     if run.kept != "last":
         lines.append(Message(f"run.kept_{run.kept}"))
     return lines

@@ -13,7 +13,7 @@ from . import moments
 from .blocks import Floats, Piece, shares_of
 from .conditioning import Aim, Conditioning, scaled, whitened
 from .crew import Crew
-from .feed import Feed, summed
+from .feed import Feed
 from .frame import WHITENED_WIDTH, Frame
 from .state import PENALTY, Record, State
 
@@ -61,7 +61,7 @@ def _finite_sum(
     feed: Feed, size: int, crew: Crew, work: Callable[[Piece], moments.Moments]
 ) -> moments.Moments:
     with np.errstate(all="ignore"):
-        found: moments.Moments = summed(feed, size, crew, work)
+        found: moments.Moments = feed.summed(size, crew, work)
         if not np.isfinite(found.scatter.sum() + (found.mean**2).sum()):
             raise NotFinite
     return found
@@ -72,7 +72,7 @@ def condition(feed: Feed, crew: Crew, found: moments.Moments, aim: Aim) -> Condi
         return scaled(found, feed.total, aim)
     size = rows_per_piece(feed)
     return whitened(
-        found, aim, lambda frame: summed(feed, size, crew, partial(moments.of_rows, frame=frame))
+        found, aim, lambda frame: feed.summed(size, crew, partial(moments.of_rows, frame=frame))
     )
 
 
@@ -84,7 +84,7 @@ def target_moments(feed: Feed, crew: Crew) -> moments.Moments:
         targets -= mean
         return moments.Moments(total, mean, np.einsum("i,ij,ij->j", shares, targets, targets))
 
-    found: moments.Moments = summed(feed, 1 << 16, crew, work)
+    found: moments.Moments = feed.summed(1 << 16, crew, work)
     return found
 
 

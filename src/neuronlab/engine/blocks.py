@@ -1,5 +1,6 @@
 """The shapes in which examples reach the engine."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -38,6 +39,10 @@ class Piece(NamedTuple):
 
     block: Block
     order: Order
+
+    def cut(self, size: int) -> Iterator["Piece"]:
+        for start in range(0, len(self.order), size):
+            yield Piece(self.block, self.order[start : start + size])
 
 
 def frozen(array: Array) -> Array:

@@ -1,6 +1,6 @@
 """The epoch driver: it calls the compiled phases in slices of a few milliseconds each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from .blocks import Block, Floats, Order, Piece, block_of
 from .crew import Cancelled, Crew, one_blas_thread
 from .epochs import FINISH, JUDGE, LEARN, SCORE, WHOLE, Log, Visit
 from .families import Family
-from .feed import NO_ROWS, Feed, MemoryFeed, summed
+from .feed import NO_ROWS, Feed, MemoryFeed
 from .frame import Frame
 from .history import Recorder
 from .order import shuffled
@@ -32,6 +32,8 @@ class Training:
         self.feed, self.state, self.frame, self.crew = feed, state, frame, crew
         self.family = family
         self.recorder = Recorder(state.model.shape[1:])
+        self.between: Callable[[], None] = lambda: None
+        """Called between epochs, where the state and the recorder make a whole checkpoint."""
         self.rows_done = 0
         """How far the current epoch has come."""
         self._size = max(1, int(SLICE / family.row_cost(state, feed.cells)))
@@ -52,13 +54,21 @@ class Training:
                     most = min(self._size // self.feed.count, self.recorder.room)
                     self._call(WHOLE, *self._resident, self._log(min(most, last - tally["epoch"])))
                 else:
-                    for piece in self._learning():
-                        self._learn(piece)
+                    self.learn_epoch()
                     self._close_epoch()
+                self.between()
         except Cancelled:
             tally["stop"] = Stop.CANCELLED
         if self.state.stop in (Stop.CANCELLED, Stop.DIVERGED):
             model[WEIGHTS], tally["scale"] = model[PREVIOUS], 1.0
+
+    def learn_epoch(self) -> None:
+        sources = self._sources()
+        for piece in self.crew.map(self.frame.carry, sources) if self.frame else sources:
+            self._learn(piece)
+
+    def finish_epoch(self) -> None:
+        self._call(FINISH, self._sample, _visit(), self._log())
 
     def steps(self, skip: int = 0) -> Iterator[tuple[int, Floats, Floats, Floats]]:
         """Learn one epoch: `skip` rows at once, then row by row.
@@ -105,7 +115,7 @@ class Training:
         if self._resident:
             return self._call(SCORE, *self._resident, self._log()).sums
         held_out = map(self._score, self.feed.pieces(self._size, held_out=True))
-        training = summed(self.feed, self._size, self.crew, self._score)
+        training = self.feed.summed(self._size, self.crew, self._score)
         return np.array([training, sum(held_out, np.zeros_like(training))])
 
     def mse(self) -> float:
@@ -139,9 +149,6 @@ class Training:
     def _sources(self) -> Iterator[Piece]:
         return self.feed.learning(self._size, self.crew, *self._epoch())
 
-    def _learning(self) -> Iterator[Piece]:
-        return self.crew.map(self.frame.carry, self._sources()) if self.frame else self._sources()
-
     def _pairs(self) -> Iterator[tuple[Piece, Piece]]:
         """Each piece of the epoch as the data has it, and exactly as `run` would learn from it."""
         for source in self._sources():
@@ -165,7 +172,7 @@ class Training:
 
     def _close_epoch(self) -> None:
         log = self._log()
-        self._call(FINISH, self._sample, _visit(), log)
+        self.finish_epoch()
         log.sums[:] = self.score()
         held_out = np.zeros(int(self._validates), np.uint32)
         self._call(JUDGE, self._sample, _visit(held_out=held_out), log)

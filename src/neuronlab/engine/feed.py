@@ -1,9 +1,10 @@
 """Where the driver gets its rows."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from functools import reduce
 from operator import add
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from .order import shuffled
 NO_ROWS: Order = np.empty(0, np.uint32)
 
 
-class Feed(Protocol):
-    """Rows, handed over in pieces of at most `size`."""
+class Feed:
+    """Rows, handed over in pieces of at most `size`: from memory, a spool or a cluster."""
 
     count: int
     """Training rows."""
@@ -25,25 +26,32 @@ class Feed(Protocol):
     cells: float
     """Stored numbers in a row, on average."""
     sparse: bool
+    driver: Any = None
+    """A kind of `Training`, if the rows cannot come to the usual one."""
 
     def learning(self, size: int, crew: Crew, epoch: int, seed: int | None) -> Iterator[Piece]:
         """The training rows in the order of an epoch; in file order without a seed."""
+        raise NotImplementedError
 
     def pieces(self, size: int, held_out: bool = False) -> Iterator[Piece]:
         """The training rows, or the validation rows, in file order."""
+        raise NotImplementedError
 
     def sample(self, size: int, seed: int) -> Piece:
         """Some training rows, drawn at random."""
+        raise NotImplementedError
+
+    def digest(self) -> int:
+        """A checksum of every number."""
+        raise NotImplementedError
+
+    def summed(self, size: int, crew: Crew, work: Callable[[Piece], Any]) -> Any:
+        """The sum of `work` over the training rows, in an order that no thread count changes."""
+        pieces = self.pieces(size)
+        return reduce(add, map(work, pieces) if self.count <= size else crew.map(work, pieces))
 
 
-def summed(feed: Feed, size: int, crew: Crew, work: Callable[[Piece], Any]) -> Any:
-    """The sum of `work` over the training rows, in an order that no thread count changes."""
-    if feed.count <= size:
-        return reduce(add, map(work, feed.pieces(size)))
-    return reduce(add, crew.map(work, feed.pieces(size)))
-
-
-class MemoryFeed:
+class MemoryFeed(Feed):
     """Rows of one block in memory, which is never copied."""
 
     def __init__(self, block: Block, held_out: Order = NO_ROWS) -> None:
@@ -67,14 +75,15 @@ class MemoryFeed:
             return self.pieces(size)
         ready = self._coming.get((crew, seed, epoch))
         self._coming = {(crew, seed, epoch + 1): crew.start(shuffled, self.rows, seed, epoch + 1)}
-        return self._cut(ready() if ready else shuffled(self.rows, seed, epoch), size)
+        return Piece(self.block, ready() if ready else shuffled(self.rows, seed, epoch)).cut(size)
 
     def pieces(self, size: int, held_out: bool = False) -> Iterator[Piece]:
-        return self._cut(self.held_out if held_out else self.rows, size)
+        return Piece(self.block, self.held_out if held_out else self.rows).cut(size)
 
     def sample(self, size: int, seed: int) -> Piece:
         return Piece(self.block, shuffled(self.rows, seed, 0)[:size])
 
-    def _cut(self, order: Order, size: int) -> Iterator[Piece]:
-        for start in range(0, len(order), size):
-            yield Piece(self.block, order[start : start + size])
+    def digest(self) -> int:
+        rows, *others = self.block
+        arrays = [*(rows[:3] if self.sparse else [rows]), *others]
+        return reduce(lambda found, array: zlib.crc32(array.data, found), arrays, self.width)

@@ -1,6 +1,7 @@
 """What is kept of each epoch, in bounded memory."""
 
 import math
+from copy import copy
 
 import numpy as np
 
@@ -45,10 +46,14 @@ class Recorder:
         if self._weight_count > self.room:
             self._thin_weights()
 
-    def restore(self, lines: Floats, last_weights: Floats) -> None:
-        """What a model file keeps: some of the epochs, and the weights of the last."""
-        self._lines, self._weight_epochs = [lines], [lines[-1:, EPOCH]]
-        self._weights = [last_weights[None][: len(lines)]]
+    def resume(self, lines: Floats, weights: Floats, weight_epochs: Floats) -> None:
+        self._lines, self._weights, self._weight_epochs = [lines], [weights], [weight_epochs]
+        self._line_count, self._weight_count = len(lines), len(weights)
+
+    def __copy__(self) -> "Recorder":
+        other = object.__new__(Recorder)
+        vars(other).update({name: copy(value) for name, value in vars(self).items()})
+        return other
 
     def lines(self) -> Floats:
         return np.concatenate(self._lines)

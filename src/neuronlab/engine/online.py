@@ -9,7 +9,7 @@ from . import auto
 from .blocks import Floats, Piece, shares_of, values_of
 from .conditioning import Aim, Conditioning, column_spreads, scaled, standardised, whitened
 from .crew import Crew
-from .feed import Feed, summed
+from .feed import Feed
 from .frame import WHITENED_WIDTH, Frame
 from .hebbian import experience_of
 from .moments import Moments
@@ -140,7 +140,7 @@ class LayerFollower(Follower):
             if narrow:
                 return min(1 / feed.total, 1.9 / self.total)
             return 1 / float(
-                summed(feed, auto.rows_per_piece(feed, self.frame), crew, self._curvature)
+                feed.summed(auto.rows_per_piece(feed, self.frame), crew, self._curvature)
             )
         first = self.count / self.total / self._squared_norm / 2
         return min(first, 4 / self.total if narrow else first * math.sqrt(feed.width / self.count))

@@ -5,8 +5,9 @@ back-propagation are in `network`, and those that need no labels in `hebbian`.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
-HEBB, HEBB_PLAIN, PERCEPTRON, DELTA, BARE, SANGER, COMPETITIVE = range(7)
+HEBB, HEBB_PLAIN, PERCEPTRON, DELTA, BARE, SANGER, COMPETITIVE, OWN = range(8)
 
 
 def correction(formula: int, t: float, a: float, o: float) -> float:
@@ -32,6 +33,9 @@ class Rule:
     """The corrections of an epoch are summed, and applied once at its end."""
     single_epoch: bool = False
     family: str = "layer"
+    own: Any = None
+    """For a user's rule, its compiled `Family`."""
+    usual_rate: float = 0.0
 
 
 RULES = {

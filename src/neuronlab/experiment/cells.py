@@ -1,9 +1,13 @@
-"""The results of a sweep."""
+"""The runs of a sweep, and their results."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from ..data.examples import Examples
+from .running import Watch, run_experiment
+from .settings import Settings
 
 
 class Trial(NamedTuple):
@@ -12,6 +16,17 @@ class Trial(NamedTuple):
     stop: str
     mse: float
     score: float
+
+
+def trials_of(examples: Examples, runs: list[Settings], watch: Watch) -> list[Trial]:
+    done = (run_experiment(examples, settings, watch) for settings in runs)
+    return [Trial(run.seed, run.epochs, run.stop, run.mse, run.score) for run in done]
+
+
+def batches(runs: list[Settings], examples: Examples, hands: int) -> list[list[Settings]]:
+    """Runs on small data are so short that handing them out one by one would cost more."""
+    size = max(1, min(16, len(runs) // (8 * hands), 100_000 // (examples.count * examples.width)))
+    return [runs[first : first + size] for first in range(0, len(runs), size)]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
 from numbers import Real
@@ -115,12 +116,12 @@ class Switch:
 
 @dataclass(frozen=True)
 class Choice:
-    options: tuple[Any, ...]
+    options: Collection[Any]
 
     def read(self, value: Any) -> Any:
-        numeric = not isinstance(self.options[0], str)
-        given = as_number(value) if numeric else str(value).strip().lower()
-        return self.options[self.options.index(given)]
+        options = list(self.options)
+        word = str(getattr(value, "__name__", value)).strip().lower()  # a user's rule is a function
+        return options[options.index(word if isinstance(options[0], str) else as_number(value))]
 
     def wanted(self, value: Any) -> Message:
         options = [str(option) for option in self.options]

@@ -49,6 +49,8 @@ class Outcome:
     conditioning: str | None
     """What `auto` did to the inputs: `whitened` or `scaled`."""
     history: History
+    fed: str = "memory"
+    """Where the rows came from: `memory`, a `stream` or a `cluster`."""
     source: Source | None = None
     origin: Origin | None = None
     held_out: HeldOut | None = None
@@ -129,6 +131,8 @@ class Outcome:
     def steps(self, first_epoch: int = 1, last_epoch: int | None = None) -> Iterator[Step]:
         """Each example of each epoch, with the weights before and after it."""
         source = self.checked_source()
+        if self.fed != "memory":
+            raise InputError("tables.not_streamed", what="trace")
         last = self.epochs if last_epoch is None else min(last_epoch, self.epochs)
         return Replay(source.start, source.examples).steps(first_epoch, last)
 

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from typing import Any
 
 from ..data.examples import Examples
 from ..data.inputs import LARGEST, check_finite
@@ -49,6 +50,8 @@ class Watch:
     progress: Callable[[Progress], None] | None = None
     cancel: threading.Event | None = None
     threads: int = CORES
+    keeper: Any = None
+    """A `Checkpoint`."""
 
 
 def run_experiment(
@@ -64,7 +67,20 @@ def run_experiment(
             start = prepare(examples, settings, crew, weights)
         training = start.training(crew)
         crew.pulse = lambda: _pulse(watch, training)
-        training.run()
+        if watch.keeper:
+            watch.keeper.begin(training, settings)
+            training.between = lambda: watch.keeper.between(training)
+        try:
+            training.run()
+        except IndexError:
+            if not start.rule.own:
+                raise
+            raise InputError(
+                "errors.own_length", name=start.rule.name, count=examples.width + 1
+            ) from None
+        finally:
+            if watch.keeper:
+                watch.keeper.write()
         crew.pulse = lambda: None
         if training.state.stop == Stop.DIVERGED:
             check_finite(examples.block.rows, examples.names)
@@ -122,6 +138,7 @@ def outcome_of(
         kept=kept,
         conditioning=None if frame is None else "scaled" if frame.mix is None else "whitened",
         history=History(training.recorder, frame, model.layer.shape),
+        fed="memory" if examples.feed is None else "cluster" if examples.feed.driver else "stream",
         source=source,
         origin=examples.origin,
     )

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..engine.rules import RULES
-from ..text import InputError, Message
+from ..text import InputError, Message, catalogue
 from .kinds import Choice, Kind, Number, Numbers, Switch, Whole, Wholes
 
 SUPERVISED = ("layer", "network")
@@ -23,7 +23,7 @@ def _setting(default: Any, kind: Kind, flag: str | None = None, only: tuple[str,
 class Settings:
     """`None` leaves the choice to the data; a run holds its settings with those choices made."""
 
-    rule: str | None = _setting(None, Choice(tuple(RULES)))
+    rule: str | None = _setting(None, Choice(RULES))
     task: str | None = _setting(None, Choice(("classification", "regression")), only=SUPERVISED)
     learning_rate: float | str = _setting("auto", Number(0, strict=True, word="auto"), "rate")
     max_epochs: int = _setting(1000, Whole(1, 10**9))
@@ -99,7 +99,7 @@ def read(name: str, value: Any, kind: Kind | None = None) -> Any:
     except (ValueError, TypeError, KeyError, OverflowError):
         raise InputError(
             "errors.setting",
-            label=Message(f"labels.{name}"),
+            label=Message(f"labels.{name}") if name in catalogue("labels") else name,
             name=name,
             value=value,
             wanted=kind.wanted(value),

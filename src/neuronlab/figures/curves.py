@@ -82,7 +82,14 @@ def _weights(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
         if len(sizes) > 1:
             name += f" → {f'h{neuron + 1}' if run.family == 'network' else run.outputs[neuron]}"
         points = thinned(run.history.weight_epoch, run.history.layers[:, neuron, j])
-        traces.append(line(*points, plain(name), COLOURS[(place + 1) % len(COLOURS)]))
+        traces.append(
+            line(
+                *points,
+                plain(name),
+                COLOURS[(place + 1) % len(COLOURS)],
+                showlegend=run.family != "network",
+            )
+        )
     key = "figures.weights" if len(shown) == count else "figures.weights_some"
     key = "figures.weights_first" if run.family == "network" else key
     return say(key, language, shown=len(shown), count=count), traces

@@ -43,7 +43,7 @@ def landscape(run: Outcome, language: str = "en") -> Figure:
         )
     notes = ["errors" if run.threshold_rule else "bowl", *["best_bias"] * free_bias]
     notes += ["final"] * (len(moved) > (2 if free_bias else 1))
-    caption = wrapped(" ".join(say(f"figures.landscape_{note}", language) for note in notes))
+    caption = wrapped(" ".join(say(f"figures.landscape_{note}", language) for note in notes), 44)
     contours = {
         "type": "contour",
         "x": numbers(x),

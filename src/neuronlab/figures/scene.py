@@ -50,8 +50,9 @@ def scene_of(examples: Examples, model: Model | None) -> Scene:
     names = examples.names or ["x1", "x2"]
     notes = []
     axes: tuple[Message | str, Message | str]
-    if len(rows) < examples.count:
-        notes.append(Message("figures.sample", shown=len(rows), count=examples.count))
+    count = examples.feed.count if examples.feed else examples.count
+    if len(rows) < count:
+        notes.append(Message("figures.sample", shown=len(rows), count=count))
     if examples.unsupervised:
         return _unlabelled(X, rows, names, notes)
     if examples.width == 1:

@@ -63,9 +63,9 @@ def line(x: Any, y: Any, name: str, colour: str, **more: Any) -> dict[str, Any]:
     }
 
 
-def wrapped(text: str) -> str:
+def wrapped(text: str, width: int = 52) -> str:
     """Plotly breaks no line by itself."""
-    return "<br>".join(textwrap.wrap(plain(text), 64))
+    return "<br>".join(textwrap.wrap(plain(text), width))
 
 
 def side_by_side(left: Figure, right: Figure) -> Figure:

@@ -22,7 +22,7 @@ from ..text import InputError
 from .documents import EXPERIMENT_VERSION, Strict, damaged, dumps, loads, validated
 
 MOST_POINTS = 2000
-READING = [entry.name for entry in fields(Reading)]
+READING = [entry.name for entry in fields(Reading) if entry.name != "stream"]
 EVALUATION = ("holdout", "folds")
 
 _Coordinate = Annotated[StrictFloat, Field(gt=-1e100, lt=1e100)]

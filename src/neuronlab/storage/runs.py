@@ -11,12 +11,13 @@ from pydantic import NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictS
 from ..data.origin import Origin
 from ..engine.blocks import Floats
 from ..engine.history import Recorder, extremes
-from ..engine.rules import RULES
+from ..engine.rules import OWN
 from ..engine.state import EPOCH, MSE
 from ..experiment.history import History
 from ..experiment.model import Model, layer_entries
 from ..experiment.network import Network
 from ..experiment.outcome import Outcome
+from ..experiment.plans import rule_of
 from ..experiment.settings import Settings
 from ..experiment.unlabelled import Clusters, Components
 from ..text import InputError
@@ -35,6 +36,7 @@ _RESULTS = (
     "score",
     "kept",
     "conditioning",
+    "fed",
 )
 
 
@@ -58,6 +60,7 @@ class Result(Strict):
     score: float
     kept: Literal["last", "best", "averaged"]
     conditioning: Literal["whitened", "scaled"] | None
+    fed: Literal["memory", "stream", "cluster"] = "memory"
 
 
 class StoredRun(Strict):
@@ -66,6 +69,7 @@ class StoredRun(Strict):
     mean: tuple[StrictFloat, ...] = ()
     scale: tuple[StrictFloat, ...] = ()
     named: bool = False
+    own_rule: str | None = None
     inputs: list[str] | None
     classes: list[StrictBool] | list[StrictInt] | list[StrictFloat] | list[StrictStr] | None
     flat: bool
@@ -97,6 +101,7 @@ def run_to_document(run: Outcome) -> dict[str, Any]:
             if hasattr(run.model, name)
         },
         **({"named": run.model.named} if isinstance(run.model, Clusters) else {}),
+        **({"own_rule": run.rule} if rule_of(run.settings).formula == OWN else {}),
         "inputs": run.model.names,
         "classes": classes,
         "flat": run.model.flat,
@@ -111,7 +116,8 @@ def run_to_document(run: Outcome) -> dict[str, Any]:
 def run_from_document(document: dict[str, Any], name: str) -> Outcome:
     stored = validated(StoredRun, document, name)
     try:
-        settings = Settings.checked(**stored.settings)
+        settings = Settings.checked(**stored.settings | ({"rule": None} if stored.own_rule else {}))
+        settings = replace(settings, rule=stored.own_rule or settings.rule)
     except (InputError, TypeError):
         raise damaged(name, "settings") from None
     try:
@@ -122,7 +128,8 @@ def run_from_document(document: dict[str, Any], name: str) -> Outcome:
         if not fine:
             raise damaged(name, field)
     recorder = Recorder(model.stored.shape)
-    recorder.restore(np.array(stored.history, dtype=float).reshape(-1, 5), model.stored)
+    lines = np.array(stored.history, dtype=float).reshape(-1, 5)
+    recorder.resume(lines, model.stored[None][: len(lines)], lines[-1:, EPOCH])
     return Outcome(
         settings=settings,
         model=model,
@@ -155,7 +162,7 @@ def _model(stored: StoredRun, settings: Settings) -> Model:
 
 def _consistency(stored: StoredRun, settings: Settings, model: Model) -> dict[str, bool]:
     classes, outputs = stored.classes, len(model.layers[-1])
-    family = RULES[settings.rule].family if settings.rule else None
+    family = rule_of(settings).family if settings.rule else None
     kind = (
         "clusters"
         if settings.rule == "competitive"

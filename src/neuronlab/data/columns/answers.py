@@ -26,7 +26,9 @@ class Answers:
     notices: list[Message]
 
 
-def answered(cells: Cells, targets: list[int]) -> tuple[Array | None, list[Message]]:
+def answered(
+    cells: Cells, targets: list[int], may_be_none: bool = False
+) -> tuple[Array | None, list[Message]]:
     """The rows that have a target and are not a closing total; `None` if that is all of them."""
     if not len(cells):
         raise InputError("tables.empty", source=cells.heading.source)
@@ -52,7 +54,7 @@ def answered(cells: Cells, targets: list[int]) -> tuple[Array | None, list[Messa
     if not lacking[-1] and _ends_with_total(cells):
         lacking[-1] = True
         notices.append(Message("tables.total", line=int(cells.lines[-1])))
-    if lacking.all():
+    if lacking.all() and not may_be_none:
         raise InputError(
             "tables.no_targets", source=cells.heading.source, column=cells.heading.names[targets[0]]
         )

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ...text import InputError
 from .. import limits
 from ..origin import Reading
 from . import frames, libsvm
 from .cells import Cells
 from .delimited import delimited_parts
+from .folders import check_alike, files_in, is_folder
 from .grid import KeepText
 from .libsvm import SparseCells
 from .opening import decoded, opened
@@ -20,8 +22,21 @@ from .opening import decoded, opened
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def parts_of(source: Any, reading: Reading, keep_text: KeepText) -> Iterator[Cells | SparseCells]:
-    """The rows of a file or a data frame, some megabytes at a time where the format allows."""
+def parts_of(
+    source: Any, reading: Reading, keep_text: KeepText, whole: bool = False
+) -> Iterator[Cells | SparseCells]:
+    """The rows of a file, a folder or a data frame, some megabytes at a time if the format allows.
+
+    `whole` says that they will all be kept, so that too many can be refused at once.
+    """
+    if is_folder(source):
+        first = None
+        for path in files_in(source):
+            for part in parts_of(path, reading, keep_text):
+                heading = part.heading if isinstance(part, Cells) else part.labels.heading
+                check_alike(first := first or heading, heading)
+                yield part
+        return
     if hasattr(source, "columns"):
         yield frames.frame_cells(source, "data frame", keep_text)
         return
@@ -32,7 +47,7 @@ def parts_of(source: Any, reading: Reading, keep_text: KeepText) -> Iterator[Cel
             yield sheet_cells(file.whole(), file.name, reading, keep_text)
         elif file.starts_with(frames.MARK):
             stream = io.BytesIO(file.whole()) if file.packed else file.stream
-            yield from frames.parquet_parts(stream, file.name, keep_text)
+            yield from frames.parquet_parts(stream, file.name, keep_text, whole)
         else:
             chunks = file.chunks()
             head = decoded(next(chunks, b""), file.name)
@@ -45,7 +60,9 @@ def parts_of(source: Any, reading: Reading, keep_text: KeepText) -> Iterator[Cel
 
 def cells_of(source: Any, reading: Reading, keep_text: KeepText) -> Cells | SparseCells:
     """A whole file."""
-    parts = parts_of(source, reading, keep_text)
+    if is_folder(source):
+        raise InputError("tables.folder", source=str(source))
+    parts = parts_of(source, reading, keep_text, whole=True)
     first = next(parts)
     if isinstance(first, SparseCells):
         return first

@@ -14,17 +14,22 @@ from .numbers import Habit
 from .opening import damaged
 
 MARK = b"PAR1"
+PART_CELLS = 3_000_000
 
 
-def parquet_parts(stream: IO[bytes], source: str, keep_text: KeepText) -> Iterator[Cells]:
+def parquet_parts(
+    stream: IO[bytes], source: str, keep_text: KeepText, whole: bool
+) -> Iterator[Cells]:
     try:
         table = pl.scan_parquet(
             stream if isinstance(stream, io.BytesIO) else stream.name, glob=False
         )
         width, count = len(table.collect_schema()), table.select(pl.len()).collect().item()
         limits.within(width, limits.COLUMNS, "columns", source)
-        limits.within(width * count, limits.CELLS.get(), "cells", source)
-        yield frame_cells(table.collect(), source, keep_text)
+        limits.within(width * count * whole, limits.CELLS.get(), "cells", source)
+        size = max(1, count if whole else PART_CELLS // max(1, width))
+        for first in range(0, max(1, count), size):
+            yield frame_cells(table.slice(first, size).collect(), source, keep_text, first + 1)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise damaged(source, error) from None
 

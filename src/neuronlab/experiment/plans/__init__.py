@@ -43,6 +43,8 @@ def completed(settings: Settings, examples: Examples) -> Settings:
 
 def prepare(examples: Examples, settings: Settings, crew: Crew, weights: Floats | None) -> Start:
     """Set up a run of completed `settings`, from `weights` if a model is being continued."""
-    feed = MemoryFeed(examples.block, validation_rows(examples, settings))
+    if examples.feed and settings.early_stopping:
+        raise InputError("tables.not_streamed", what="early_stopping")
+    feed = examples.feed or MemoryFeed(examples.block, validation_rows(examples, settings))
     start: Start = planner(settings).begin(feed, examples, settings, crew, weights)
     return start

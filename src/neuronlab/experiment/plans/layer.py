@@ -1,5 +1,7 @@
 """Setting up one layer of supervised neurons."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...data.examples import Examples
@@ -21,7 +23,12 @@ RANDOM_WEIGHTS = 0.1
 
 
 def complete(settings: Settings, examples: Examples) -> Settings:
-    return settings
+    rule = rule_of(settings)
+    if rule.own and settings.alpha:
+        raise InputError("errors.not_for_rule", name="alpha", rule=rule.name)
+    return (
+        replace(settings, learning_rate=rule.usual_rate) if rule.own and settings.auto else settings
+    )
 
 
 def starting_weights(settings: Settings, neurons: int, inputs: int) -> Floats:
@@ -62,7 +69,7 @@ def begin(
         state.plan["averaged"] &= not rule.single_epoch
         return Start(rule, feed, state, frame, moments, variance)
 
-    state = State.starting_at(weights, plan)
+    state = State.starting_at(weights, plan, (feed.width + 1) * bool(rule.own))
     state.tally["rate"] = settings.learning_rate
     if settings.alpha and rule.batch:
         state.model[PENALTY, :, :-1] = settings.alpha

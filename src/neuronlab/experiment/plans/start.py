@@ -17,7 +17,7 @@ from ...engine.feed import Feed
 from ...engine.frame import Frame
 from ...engine.judge import DIVERGENCE
 from ...engine.moments import Moments
-from ...engine.rules import RULES, Rule
+from ...engine.rules import OWN, RULES, Rule
 from ...engine.state import SQUARED, WRONG_SHARE, Record, State, new_plan
 from ...engine.ties import precision_of
 from ...text import InputError
@@ -40,7 +40,15 @@ class Start:
     """Of what is to be explained, for R²."""
 
     def training(self, crew: Crew) -> Training:
-        return Training(FAMILIES[self.rule.family], self.feed, self.state.copy(), self.frame, crew)
+        training: Training = (self.feed.driver or Training)(
+            self.rule.own or FAMILIES[self.rule.family],
+            self.feed,
+            self.state.copy(),
+            self.frame,
+            crew,
+        )
+
+        return training
 
     def weights(self) -> Floats:
         """In the data's units."""
@@ -53,7 +61,9 @@ class Start:
 
 
 def rule_of(settings: Settings) -> Rule:
-    return RULES[str(settings.rule)]
+    """A saved model may name a user's rule that this process does not have."""
+    name = str(settings.rule)
+    return RULES.get(name) or Rule(name, OWN, threshold=settings.task == "classification")
 
 
 def plan_for(settings: Settings, examples: Examples, total: float, outputs: int) -> Record:

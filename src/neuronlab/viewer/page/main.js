@@ -6,7 +6,14 @@ import { setup } from "./setup.js";
 import { address, go, link, only, watch } from "./state.js";
 import { language, setLanguage, t } from "./words.js";
 
-const PAGES = { lab: "lab", workbench: "workbench", gates: "gates", unlabelled: "lab", filter: "filter", check: "check" };
+const PAGES = {
+  lab: "lab",
+  workbench: "workbench",
+  gates: "gates",
+  unlabelled: "lab",
+  filter: "filter",
+  check: "check",
+};
 const current = () => (Object.hasOwn(PAGES, link.page) ? link.page : "lab");
 const hiding = new CSSStyleSheet();
 const help = h("footer", { id: "help", "data-part": "help" });

@@ -56,7 +56,7 @@ export class Surface {
   label(text, x, y, { align = "center", ink = this.ink, most = 400 } = {}) {
     Object.assign(this.pen, {
       textAlign: align,
-      lineWidth: 3,
+      lineWidth: 5,
       lineJoin: "round",
       strokeStyle: this.paper,
       fillStyle: ink,

@@ -26,8 +26,12 @@ export class Diagram extends Surface {
     pen.globalAlpha = 1;
     for (const node of nodes) this.node(node, ...at(node), node.input ? Math.min(size, 36) : size);
     for (const { from, to, weight } of edges.length <= 12 ? edges : []) {
-      const share = edges.filter((edge) => edge.from === from).length > 1 ? 0.68 : 0.45;
-      this.label(number(weight), ...at(from).map((start, k) => start + share * (at(to)[k] - start)));
+      const share = edges.filter((edge) => edge.from === from).length > 1 ? 0.76 : 0.45;
+      const [x, y] = at(from).map((start, k) => start + share * (at(to)[k] - start));
+      const half = pen.measureText(number(weight)).width / 2 + 2;
+      pen.fillStyle = this.paper;
+      pen.fillRect(x - half, y - 7, 2 * half, 14);
+      this.label(number(weight), x, y);
     }
   }
 

@@ -22,7 +22,14 @@ export function curvesCard(signal) {
     const others = pins.flatMap(({ curves, name }, k) => {
       const trace = curves?.mse.data[0];
       return trace
-        ? [{ ...trace, name: plain(name), showlegend: true, line: { ...trace.line, color: colour(k + 2) } }]
+        ? [
+            {
+              ...trace,
+              name: plain(name),
+              showlegend: true,
+              line: { ...trace.line, color: colour(k + 2), dash: "3px,2px" },
+            },
+          ]
         : [];
     });
     const data = [...others, ...(run?.curves ? base.data : [])];

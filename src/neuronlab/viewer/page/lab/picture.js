@@ -98,7 +98,7 @@ export function diagramOf(run, scene, flat, step) {
         return { ...place, input: true, face: scene.inputs[k], below: step && count <= 4 && number(step.x[k]) };
       const last = depth === layers.length;
       const bias = count <= 4 && run.family !== "hebbian" && `b = ${number(layers[depth - 1][k].at(-1))}`;
-      const name = last && count > 1 && count <= 4 && run.outputs?.[k];
+      const name = last && count > 1 && count <= 4 && (rule !== "competitive" || run.named) && run.outputs?.[k];
       const map = maps && shade(maps[depth - 1][k], last ? run.threshold && "sign" : activation);
       return { ...place, map, below: bias, above: name, face: !map && (rule === "competitive" ? `${k}` : "Σ") };
     });

@@ -44,7 +44,11 @@ export function settingsBar({ run, stop, bringData }) {
   const forRule = (rule) => ({
     ...(setup.rules[rule] !== family() && cleared(["learning_rate", "weights", "bias"])),
     ...cleared(SETTINGS.filter((name) => !applies(name, setup.rules[rule]))),
-    ...(unlabelled && { units: "", learning_rate: rule === "competitive" ? "0.02" : "0.001", max_epochs: "30" }),
+    ...(unlabelled && {
+      units: rule === "competitive" ? "3" : "",
+      learning_rate: rule === "competitive" ? "0.02" : "0.001",
+      max_epochs: "30",
+    }),
   });
   const rest = SETTINGS.filter((name) => !UP_FRONT.includes(name));
   const rank = (name) => (ORDER.includes(name) ? ORDER.indexOf(name) : setup.settings[name]?.switch ? 99 : 9);

@@ -17,7 +17,14 @@ import { number, t } from "../words.js";
 const EXPERIMENT = [...DATA, ...SETTINGS, "labels"];
 const FIRST = {
   lab: { data: "oblique", rule: "adaline", learning_rate: "0.005" },
-  unlabelled: { data: "three-classes", rule: "competitive", learning_rate: "0.02", max_epochs: "30", labels: "{}" },
+  unlabelled: {
+    data: "three-classes",
+    rule: "competitive",
+    learning_rate: "0.02",
+    units: "3",
+    max_epochs: "30",
+    labels: "{}",
+  },
 };
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
