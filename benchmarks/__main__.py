@@ -7,7 +7,19 @@ from importlib import import_module
 from pathlib import Path
 
 DOCS = Path(__file__).parent.parent / "docs"
-SUITES = ["train", "tables", "defaults"]
+SUITES = [
+    "dense",
+    "floor",
+    "fitting",
+    "rows",
+    "commands",
+    "tables",
+    "viewer",
+    "classroom",
+    "streaming",
+    "cluster",
+    "defaults",
+]
 
 
 def main():
@@ -15,6 +27,8 @@ def main():
     parser.add_argument("suites", nargs="*", help=f"some of {', '.join(SUITES)}; by default all")
     parser.add_argument("--seed", type=int, default=0, help="draws the data and the shapes")
     parser.add_argument("--data", type=Path, help="the folder of public files for defaults")
+    parser.add_argument("--minutes", type=float, default=5, help="of the classroom")
+    parser.add_argument("--gigabytes", type=float, default=4, help="of the streamed table")
     parser.add_argument("--dry", action="store_true", help="print, and leave the docs alone")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # peers warn when told to stop at a given epoch

@@ -1,12 +1,16 @@
 """How everything is timed."""
 
+import re
 import statistics
+import subprocess
+import threading
 import time
+from pathlib import Path
 
 import numpy as np
 
 
-def race(*calls, seconds=2.0, rounds=3):
+def race(*calls, seconds=1.0, rounds=3):
     """The median time of each call. They take turns, after one turn that is not counted."""
     for call in calls:
         call()
@@ -45,3 +49,37 @@ def noisy_plane(rows, columns, seed, dtype=np.float64):
     X = rng.standard_normal((rows, columns), dtype=dtype)
     w = rng.standard_normal(columns)
     return X, X @ (w / np.linalg.norm(w)).astype(dtype) + 0.3 * rng.standard_normal(rows)
+
+
+def geometric_mean(values):
+    return statistics.geometric_mean(values)
+
+
+def versus(ours, theirs, **options):
+    """Both times and their ratio, as cells of a table; and the ratio as a number."""
+    mine, other = race(ours, theirs, **options)
+    return [duration(mine), duration(other), ratio(other / mine)], other / mine
+
+
+def uneven(X, seed):
+    """Correlated columns in different units, as real tables have."""
+    rng, width = np.random.default_rng(seed), X.shape[1]
+    mix = np.eye(width) + rng.standard_normal((width, width)) / (2 * width**0.5)
+    return X @ (mix * 10 ** rng.uniform(-1, 3, width)) + rng.uniform(-50, 50, width)
+
+
+def peak_megabytes(command):
+    """Run a command. Gives its time, its peak resident memory and what it printed."""
+    began = time.perf_counter()
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        printed, peak = [], 0
+        reader = threading.Thread(target=lambda: printed.append(process.stdout.read()))
+        reader.start()
+        while reader.is_alive():  # `wait4` would count the memory of this process too
+            found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            peak = int(found[1]) if found else peak
+            reader.join(0.05)
+    assert process.returncode == 0, command
+    return time.perf_counter() - began, peak * 1024 / 1e6, printed[0]

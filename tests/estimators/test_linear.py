@@ -203,3 +203,37 @@ def test_grid_search_in_a_pipeline_on_two_processes():
         X, y
     )
     assert (search.best_params_, search.best_score_) == ({"polynomialfeatures__degree": 2}, 1)
+
+
+@pytest.mark.parametrize("rate", [0.01, "auto"])
+@pytest.mark.parametrize("kind", [Perceptron, AdalineRegressor])
+def test_the_short_cut_for_one_row_changes_nothing(kind, rate):
+    X, t = naive.noisy(1500, 4)
+    X = X * [1, 3, 0.2, 1] + 1
+    y, first = (
+        (np.where(t > 0, "a", "b"), {"classes": ["a", "b"]}) if kind is Perceptron else (t, {})
+    )
+    quick, general = kind(learning_rate=rate), kind(learning_rate=rate)
+    for i in range(len(X)):
+        row = X[i : i + 1]
+        quick.partial_fit(row, y[i : i + 1], **first)
+        general.partial_fit(row, y[i : i + 1], sample_weight=[1], **first)
+        if i % 97 == 0:
+            assert quick.predict(row) == pytest.approx(general.predict(row.tolist()))
+        if i == 700:
+            quick = pickle.loads(pickle.dumps(quick))
+            with pytest.raises(InputError, match="NaN"):
+                quick.partial_fit(row, y[i : i + 1]).partial_fit(row * np.nan, y[:1])
+            general.partial_fit(row, y[i : i + 1], sample_weight=[1])
+    assert "run_" not in vars(quick), "the short cut was not taken"
+    assert np.allclose(quick.coef_, general.coef_)
+    assert quick.n_iter_ == general.n_iter_ == 1501
+
+
+def test_one_row_that_diverges_leaves_the_model_as_it_was():
+    model = AdalineRegressor(learning_rate=0.1)
+    for _ in range(3):
+        model.partial_fit([[1.0]], [2.0])
+    with pytest.raises(DivergenceError):
+        model.partial_fit([[1e6]], [2.0])
+    assert (model.coef_[0], model.n_iter_) == (pytest.approx(0.2 + 0.16 + 0.128), 3)

@@ -50,14 +50,19 @@ class ClusterFeed(Feed):
 
         for _ in range(TRIES):
             with suppress(CancelledError, KilledWorker):
-                futures = self.client.map(_on_block, self.blocks, range(len(self.blocks)), work=work, pure=False)
+                futures = self.client.map(
+                    _on_block, self.blocks, range(len(self.blocks)), work=work, pure=False
+                )
                 while not all(future.done() for future in futures):
                     crew.pulse()
                     with suppress(TimeoutError):
                         wait(futures, 0.1)
                 return [found for found in self.client.gather(futures) if found is not None]
             time.sleep(0.2)  # for the scheduler to tell which blocks went with the worker
-            self.blocks = [self._make(k) if b.status in ("cancelled", "lost") else b for k, b in enumerate(self.blocks)]
+            self.blocks = [
+                self._make(k) if b.status in ("cancelled", "lost") else b
+                for k, b in enumerate(self.blocks)
+            ]
         raise InputError("cluster.lost", tries=TRIES)
 
     def summed(self, size: int, crew: Crew, work: Any) -> Any:

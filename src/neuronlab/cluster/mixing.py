@@ -55,7 +55,7 @@ class ClusterTraining(Training):
         local = partial(_local, family, light, len(self.state.work), self.frame)
         return list(self.feed.each(partial(work, local), self.crew))
 
-    def learn_epoch(self) -> None:
+    def learn_epoch(self, state: State | None = None) -> None:
         plan, tally, model, _ = self.state
         totals, models, seen, updates = zip(*self._each(_learn), strict=True)
         if plan["batch"]:

@@ -103,7 +103,7 @@ def steered(
 
     # Small data is worth polishing, since its epochs cost nothing.
     work = feed.count * (conditioning.filled * feed.width + 16) * len(start)
-    plan["tolerance"] = min(1e-3, max(1e-9, 1e-10 * work))
+    plan["tolerance"] = min(1e-3, max(1e-9, 1e-10 * work * max(1, min(10, work / 1e4))))
     plan["negligible"] = plan["tolerance"] ** 2 * spread
     squared_norm = conditioning.squared_norm + 1
     if plan["threshold"]:
@@ -112,7 +112,10 @@ def steered(
             tally["rate"] /= squared_norm
         plan["averaged"] = True
         patience = plan["max_epochs"] * min(0.5, max(0.003, 2e4 / work))
-        plan["patience"] = plan["patience"] or max(3, int(patience))
+        if not plan["patience"]:
+            plan["patience"] = max(3, int(patience))
+            few = max(0.03, (2 * feed.width + 10) / feed.count)
+            plan["hopeless"] = few * plan["total"] * plan["mse_scale"]
         # An example on the boundary is corrected too: rounding could send it to either side.
         plan["tie"], plan["tie_rate"] = 0.0, 1e-3
     elif plan["batch"]:

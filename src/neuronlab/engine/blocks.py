@@ -46,8 +46,8 @@ class Piece(NamedTuple):
 
 
 def frozen(array: Array) -> Array:
-    """A read-only view. Read-only and writable arrays would each need their own compiled loop."""
-    view = array.view()
+    """A read-only view. Writable and strided arrays would each need their own compiled loop."""
+    view = np.ascontiguousarray(array).view()
     view.setflags(write=False)
     return view
 
@@ -63,6 +63,13 @@ def frozen_rows(rows: Rows) -> Rows:
 
 def block_of(rows: Rows, targets: Floats, shares: Floats = EQUAL_SHARES) -> Block:
     return Block(frozen_rows(rows), frozen(targets), frozen(shares))
+
+
+def kind_of(rows: Rows) -> Any:
+    """What decides which compiled loop reads these rows."""
+    if isinstance(rows, Sparse):
+        return rows.values.dtype, rows.columns.dtype, rows.starts.dtype
+    return rows.dtype
 
 
 def shape_of(rows: Rows) -> tuple[int, int]:

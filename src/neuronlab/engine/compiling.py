@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib.resources import files
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import njit, typeof
 from numba.extending import register_jitable
 
 from .rules import correction
@@ -50,6 +50,15 @@ def kernel(function: F, *, cache: bool = True) -> F:
             compiled.enable_caching()
     compiled._cache_misses = _Misses()
     return cast(F, compiled)
+
+
+def entry(compiled: Any, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+    """The machine code of a kernel for arguments of these very types and layouts.
+
+    Calling it skips Numba's look at each argument, which takes longer than a small epoch.
+    """
+    found: Callable[..., Any] = compiled.compile(tuple(map(typeof, arguments)))
+    return found
 
 
 class _Misses(dict[Any, int]):

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, ParamSpec, TypeVar
 
@@ -38,9 +38,13 @@ class Crew:
         future: Future[R] = self._pool.submit(work, *args, **kwargs)
 
         def result() -> R:
-            while not wait([future], 0.1).done:
-                self.pulse()
-            return future.result()
+            while True:
+                try:
+                    return future.result(0.1)
+                except TimeoutError:
+                    if future.done():
+                        return future.result()
+                    self.pulse()
 
         return result
 
@@ -55,6 +59,17 @@ class Crew:
         while waiting:
             self.pulse()
             yield waiting.popleft()()
+
+    def errand(self) -> "Crew":
+        """For long work given to `start`: a crew of one, which gives up when this one has ended."""
+
+        def give_up() -> None:
+            if self._pool is None:
+                raise Cancelled
+
+        errand = Crew(threads=1)
+        errand.pulse = give_up
+        return errand
 
     def __enter__(self) -> "Crew":
         return self

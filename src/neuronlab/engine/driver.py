@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from functools import cached_property
+from copy import copy
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -37,8 +38,12 @@ class Training:
         self.rows_done = 0
         """How far the current epoch has come."""
         self._size = max(1, int(SLICE / family.row_cost(state, feed.cells)))
+        self._score_size = self._size
         if frame:
             self._size = min(self._size, rows_per_piece(feed, frame))
+            self._score_size = (
+                self._size if len(state.work) else max(self._size, self._score_size // 4)
+            )
         self._last_sums: Floats | None = None
         self._sample = _NO_BLOCK
         """Phases that read no rows still get a block of the usual type, to share one kernel."""
@@ -48,6 +53,8 @@ class Training:
         plan, tally, model, _ = self.state
         last = plan["max_epochs"] if until is None else min(until, plan["max_epochs"])
         try:
+            if self._overlaps and not tally["stop"] and tally["epoch"] < last:
+                self._run_ahead(last)
             while not tally["stop"] and tally["epoch"] < last:
                 self.crew.pulse()
                 if self._resident:
@@ -59,16 +66,40 @@ class Training:
                 self.between()
         except Cancelled:
             tally["stop"] = Stop.CANCELLED
-        if self.state.stop in (Stop.CANCELLED, Stop.DIVERGED):
+        if tally["stop"] in (Stop.CANCELLED, Stop.DIVERGED):
             model[WEIGHTS], tally["scale"] = model[PREVIOUS], 1.0
 
-    def learn_epoch(self) -> None:
-        sources = self._sources()
-        for piece in self.crew.map(self.frame.carry, sources) if self.frame else sources:
-            self._learn(piece)
+    @property
+    def _overlaps(self) -> bool:
+        """With a typed rate an epoch need not wait for the score of the one before."""
+        large = self.feed.count > self._size // 8 and isinstance(self.feed, MemoryFeed)
+        return large and self.frame is None and self.crew.threads > 1
 
-    def finish_epoch(self) -> None:
-        self._call(FINISH, self._sample, _visit(), self._log())
+    def _run_ahead(self, last: int) -> None:
+        """A copy of the state learns the next epoch, while another core scores this one."""
+        plan, tally, *_ = self.state
+        ahead, alone = self.state.copy(), copy(self)
+        alone.crew = self.crew.errand()
+        self.learn_epoch(ahead)
+        self.finish_epoch(ahead)
+        while not tally["stop"] and tally["epoch"] < last:
+            self.state.catch_up(ahead)
+            ahead.tally["epoch"], ahead.tally["epoch_updates"] = tally["epoch"] + 1, 0
+            scored = self.score
+            if tally["epoch"] + 1 < last and (tally["epoch_updates"] or not plan["threshold"]):
+                scored = self.crew.start(alone.score)
+                self.learn_epoch(ahead)
+                self.finish_epoch(ahead)
+            self._judge(scored())
+            self.between()
+
+    def learn_epoch(self, state: State | None = None) -> None:
+        self.rows_done, sources = 0, self._sources(state)
+        for piece in self.crew.map(self.frame.carry, sources) if self.frame else sources:
+            self._learn(piece, state)
+
+    def finish_epoch(self, state: State | None = None) -> None:
+        self._call(FINISH, self._sample, _visit(), self._log(), state)
 
     def steps(self, skip: int = 0) -> Iterator[tuple[int, Floats, Floats, Floats]]:
         """Learn one epoch: `skip` rows at once, then row by row.
@@ -114,8 +145,12 @@ class Training:
         """The sums of the current weights over the training rows, then the held-out rows."""
         if self._resident:
             return self._call(SCORE, *self._resident, self._log()).sums
-        held_out = map(self._score, self.feed.pieces(self._size, held_out=True))
-        training = self.feed.summed(self._size, self.crew, self._score)
+        work = partial(self._score, self.state, self.frame)
+        if self.frame and not len(self.state.work):
+            # One layer of weights is far cheaper to carry to the rows than the rows to the frame.
+            work = partial(self._score, self.state._replace(model=self.weights()[None]), None)
+        held_out = map(work, self.feed.pieces(self._score_size, held_out=True))
+        training = self.feed.summed(self._score_size, self.crew, work)
         return np.array([training, sum(held_out, np.zeros_like(training))])
 
     def mse(self) -> float:
@@ -142,12 +177,12 @@ class Training:
             rows, held_out = places[: feed.count], places[feed.count :]
         return block, Visit(rows, rows.copy(), held_out)
 
-    def _epoch(self) -> tuple[int, int | None]:
-        plan, tally, *_ = self.state
+    def _epoch(self, state: State | None = None) -> tuple[int, int | None]:
+        plan, tally, *_ = state or self.state
         return int(tally["epoch"]) + 1, int(plan["seed"]) if plan["shuffle"] else None
 
-    def _sources(self) -> Iterator[Piece]:
-        return self.feed.learning(self._size, self.crew, *self._epoch())
+    def _sources(self, state: State | None = None) -> Iterator[Piece]:
+        return self.feed.learning(self._size, self.crew, *self._epoch(state))
 
     def _pairs(self) -> Iterator[tuple[Piece, Piece]]:
         """Each piece of the epoch as the data has it, and exactly as `run` would learn from it."""
@@ -159,34 +194,36 @@ class Training:
             else:
                 yield source, self.frame.carry(source) if self.frame else source
 
-    def _learn(self, piece: Piece) -> None:
+    def _learn(self, piece: Piece, state: State | None = None) -> None:
         self.crew.pulse()
         self._sample = piece.block
-        self._call(LEARN, piece.block, _visit(order=piece.order), self._log())
+        self._call(LEARN, piece.block, _visit(order=piece.order), self._log(), state)
         self.rows_done += len(piece.order)
 
-    def _score(self, piece: Piece) -> Floats:
-        block, rows = self.frame.carry(piece) if self.frame else piece
-        sums: Floats = self._call(SCORE, block, _visit(rows=rows), self._log()).sums[0]
+    def _score(self, state: State, frame: Frame | None, piece: Piece) -> Floats:
+        block, rows = frame.carry(piece) if frame else piece
+        sums: Floats = self._call(SCORE, block, _visit(rows=rows), self._log(), state).sums[0]
         return sums
 
     def _close_epoch(self) -> None:
-        log = self._log()
         self.finish_epoch()
-        log.sums[:] = self.score()
-        held_out = np.zeros(int(self._validates), np.uint32)
+        self._judge(self.score())
+
+    def _judge(self, sums: Floats) -> None:
+        log, held_out = self._log()._replace(sums=sums), np.zeros(int(self._validates), np.uint32)
         self._call(JUDGE, self._sample, _visit(held_out=held_out), log)
         self.rows_done = 0
 
     def _log(self, epochs: int = 1) -> Log:
-        weights = np.empty((epochs, *self.state.model.shape[1:]))
-        return Log(np.zeros((2, 4)), np.empty((epochs, 5)), weights)
+        return Log.of(epochs, self.state.model.shape[1:])
 
-    def _call(self, phases: int, block: Block, visit: Visit, log: Log) -> Log:
-        state = self.state
+    def _call(
+        self, phases: int, block: Block, visit: Visit, log: Log, state: State | None = None
+    ) -> Log:
+        state = state or self.state
         if phases == SCORE and len(state.work):  # scoring may run on several threads
             state = state._replace(work=np.empty_like(state.work))
-        written = self.family.phases(phases, block, visit, state, log)
+        written = self.family.phases(block)(phases, block, visit, state, log)
         if phases & JUDGE:
             self.recorder.add(log.lines[:written], log.weights[:written])
             self._last_sums = log.sums[0]

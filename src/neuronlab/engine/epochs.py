@@ -7,11 +7,13 @@ step, ask for one phase at a time. There is one copy of the machine code, so the
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .blocks import Block, Floats, Order
-from .compiling import kernel
+import numpy as np
+
+from .blocks import Block, Floats, Order, block_of, kind_of
+from .compiling import entry, kernel
 from .judge import copy_weights, judge
 from .order import shuffle_into
-from .state import EPOCH, ERRORS, MSE, RATE, SQUARED, UPDATES, WEIGHTS, WRONG, State
+from .state import EPOCH, ERRORS, MSE, RATE, SQUARED, UPDATES, WEIGHTS, WRONG, State, new_plan
 
 SHUFFLE, LEARN, FINISH, SCORE, JUDGE = (1 << phase for phase in range(5))
 WHOLE = SHUFFLE | LEARN | FINISH | SCORE | JUDGE
@@ -35,11 +37,17 @@ class Log(NamedTuple):
     lines: Floats
     weights: Floats
 
+    @classmethod
+    def of(cls, epochs: int, shape: tuple[int, ...]) -> "Log":
+        return cls(np.zeros((2, 4)), np.empty((epochs, 5)), np.empty((epochs, *shape)))
+
 
 Phases = Callable[[int, Block, Visit, State, Log], int]
 
 
-def phases_of(name: str, learn: Any, finish: Any, score: Any, cache: bool = True) -> Phases:
+def phases_of(
+    name: str, learn: Any, finish: Any, score: Any, cache: bool = True
+) -> Callable[[Block], Phases]:
     """The epoch of one family. Numba can cache a closure over `inlined` functions."""
 
     def run_phases(phases: int, block: Block, visit: Visit, state: State, log: Log) -> int:
@@ -59,17 +67,27 @@ def phases_of(name: str, learn: Any, finish: Any, score: Any, cache: bool = True
                         sums[part, column] = 0.0
                     score(block, visit.held_out if part else visit.rows, state, sums[part])
             if phases & JUDGE:
-                entry = log.lines[line]
-                entry[MSE] = sums[0, SQUARED] * plan.mse_scale
-                entry[ERRORS] = sums[0, WRONG]
-                entry[UPDATES] = tally.epoch_updates
-                entry[RATE] = tally.rate
+                facts = log.lines[line]
+                facts[MSE] = sums[0, SQUARED] * plan.mse_scale
+                facts[ERRORS] = sums[0, WRONG]
+                facts[UPDATES] = tally.epoch_updates
+                facts[RATE] = tally.rate
                 copy_weights(model[WEIGHTS], log.weights[line])
                 judge(state, sums[0], sums[1], len(visit.held_out) > 0)
-                entry[EPOCH] = tally.epoch
+                facts[EPOCH] = tally.epoch
                 if tally.stop:
                     return line + 1
         return len(log.lines)
 
     run_phases.__qualname__ = f"{name}_phases"
-    return kernel(run_phases, cache=cache)
+    compiled, entries = kernel(run_phases, cache=cache), dict[Any, Phases]()
+
+    def for_rows(block: Block) -> Phases:
+        kind = kind_of(block.rows)
+        if kind not in entries:
+            state = State.starting_at(np.zeros((1, 1)), new_plan())
+            visit = Visit(*[np.empty(0, np.uint32)] * 3)
+            entries[kind] = entry(compiled, (0, block_of(*block), visit, state, Log.of(1, (1, 1))))
+        return entries[kind]
+
+    return for_rows

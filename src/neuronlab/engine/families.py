@@ -16,7 +16,7 @@ ROW_COST = 16
 
 @dataclass(frozen=True)
 class Family:
-    phases: Phases
+    phases: Callable[[Block], Phases]
     row_cost: Callable[[State, float], float]
     """Multiplications for a row of so many stored numbers."""
     inspect: Callable[[State, Block, int], Floats]

@@ -87,7 +87,8 @@ def _steer(state: State, loss: float) -> bool:
         tally.cuts += 1
         tally.rate = min(tally.rate, 2 / (tally.cuts * plan.total))
     tally.loss = loss
-    return bool(tally.calm >= 2 or loss <= plan.negligible)
+    trusted = plan.whitened and tally.cuts >= 3 and plan.tolerance >= 1e-4
+    return bool(tally.calm >= (1 if trusted else 2) or loss <= plan.negligible)
 
 
 @inlined
@@ -119,4 +120,6 @@ def _keep_best(state: State, watched: float) -> bool:
     if watched <= tally.best:
         tally.best = watched
         copy_weights(model[WEIGHTS], model[BEST])
-    return bool(0 < plan.patience <= tally.stale)
+    # A line that is still far from parting the classes will not get there by waiting.
+    hopeless = 0 < plan.hopeless < tally.best
+    return bool(0 < (min(plan.patience, 3) if hopeless else plan.patience) <= tally.stale)

@@ -6,7 +6,7 @@ import numpy as np
 
 from .blocks import Array, Block, Floats, Order
 from .compiling import inlined, kernel
-from .rows import add, dot, is_far, prefetch_coming, squared_norm
+from .rows import add, dot, is_far, next_dots, prefetch_coming, squared_norm
 from .rules import DELTA, correction
 from .state import LAG, PENALTY, PENDING, SQUARED, WEIGHTS, WRONG, WRONG_SHARE, Record, State
 from .ties import beats, cleaned, is_tie, output
@@ -54,10 +54,11 @@ def _learn(block: Block, order: Order, state: State, threshold: bool, extras: bo
         if extras and plan.capped:
             step = min(step, 1.0 / (squared_norm(rows, i) + bias_input))
         scale, stretch = _shrink(state, step) if extras and plan.alpha else (1.0, 1.0)
-        moved = not threshold
+        moved, dots = not threshold, (0.0, 0.0, 0.0, 0.0)
         for neuron in range(len(weights) if extras else 1):
             w = weights[neuron]
-            a = scale * dot(rows, i, w) + w[-1]
+            dots = next_dots(rows, i, weights, neuron, dots, extras and len(weights) > 1)
+            a = scale * dots[0] + w[-1]
             o = output(a, rows, i, w, plan) if threshold else a
             change = step * correction(formula, target(targets, i, neuron, classes), a, o)
             if threshold and change == 0:
@@ -179,10 +180,11 @@ def _score(
     for position in range(len(order)):
         i = order[position]
         share = shares[i] if extras and len(shares) else 1.0
-        winner, top = 0, 0.0
+        winner, top, dots = 0, 0.0, (0.0, 0.0, 0.0, 0.0)
         for neuron in range(len(weights) if extras else 1):
             w = weights[neuron]
-            a = dot(rows, i, w) + w[-1]
+            dots = next_dots(rows, i, weights, neuron, dots, extras and len(weights) > 1)
+            a = dots[0] + w[-1]
             o = output(a, rows, i, w, plan) if classes else a
             # `a - a` is NaN unless `a` is finite: a threshold must not hide a broken number.
             error = target(targets, i, neuron, classes) - (o + (a - a) if threshold else a)

@@ -29,11 +29,15 @@ class Follower:
 
     def admit(self, feed: Feed, crew: Crew, state: State) -> State:
         """The state, ready to learn from the batch `feed`."""
-        found = self._survey(feed, crew)
-        self.moments = found if self.moments is None else self.moments + found
+        moments = self.observe(feed, crew)
         self.count += feed.count
         self.total += feed.total
-        return self._follow(self.moments, feed, crew, state)
+        return self._follow(moments, feed, crew, state)
+
+    def observe(self, feed: Feed, crew: Crew | None = None) -> Moments:
+        found = self._survey(feed, crew or Crew(threads=1))
+        self.moments = found if self.moments is None else self.moments + found
+        return self.moments
 
     def resume(self, moments: Moments, count: int, total: float, state: State) -> None:
         """Take up where a run on `count` rows with these moments ended."""
@@ -105,11 +109,14 @@ class LayerFollower(Follower):
 
     def _follow(self, moments: Moments, feed: Feed, crew: Crew, state: State) -> State:
         # The step of a batch rule is safe only in a frame that has seen this very batch.
-        if self.count >= GROWTH * self._framed_at or state.plan["batch"]:
+        if self.reframes_at(self.count) or state.plan["batch"]:
             state = self._reframed(self._conditioning(moments, feed.width), feed, state)
         if not state.plan["threshold"]:
             state.tally["rate"] = self._rate(feed, crew, state)
         return state
+
+    def reframes_at(self, count: int) -> bool:
+        return count >= GROWTH * self._framed_at
 
     def _conditioning(self, moments: Moments, width: int) -> Conditioning:
         if width > WHITENED_WIDTH:
@@ -142,8 +149,11 @@ class LayerFollower(Follower):
             return 1 / float(
                 feed.summed(auto.rows_per_piece(feed, self.frame), crew, self._curvature)
             )
+        return self.row_rate(feed.width, narrow)
+
+    def row_rate(self, width: int, narrow: bool) -> float:
         first = self.count / self.total / self._squared_norm / 2
-        return min(first, 4 / self.total if narrow else first * math.sqrt(feed.width / self.count))
+        return min(first, 4 / self.total if narrow else first * math.sqrt(width / self.count))
 
     def _curvature(self, piece: Piece) -> float:
         """No less than the largest curvature that these rows give the error."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from .blocks import Floats, Order
 from .compiling import inlined, kernel
+from .rows import prefetch_item
 
 STARTING_WEIGHTS = 0
 """Epochs count from 1 and each has its stream of numbers; stream 0 draws the starting weights."""
@@ -27,11 +28,18 @@ def splitmix(state: Any, index: Any) -> Any:
 
 
 @inlined
+def _partner(key: Any, i: int) -> Any:
+    return ((splitmix(key, i) >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
+
+
+@inlined
 def shuffle_into(order: Order, rows: Order, seed: int, epoch: int) -> None:
     """Fisher and Yates's shuffle of `rows`, in its inside-out form."""
     key = splitmix(seed, epoch)
     for i in range(len(rows)):
-        j = ((splitmix(key, i) >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
+        if i > 1 << 17:  # past the cache
+            prefetch_item(order, _partner(key, i + 32))
+        j = _partner(key, i)
         order[i] = order[j]
         order[j] = rows[i]
 

@@ -13,8 +13,8 @@ from .compiling import OPTIONS, inlined
 
 LINE = 64
 """Bytes in a cache line."""
-AHEAD = 8
-"""How many rows ahead of the one in use are asked of the memory."""
+AHEAD, AHEAD_NARROW = 6, 24
+"""How many rows ahead of the one in use are asked of the memory. Narrow rows go by sooner."""
 PREFETCHED = 128 * LINE
 """Past this many bytes of a row, the processor sees the pattern by itself."""
 
@@ -64,6 +64,11 @@ def _prefetch_run(array: Array, first: int, count: int) -> None:
         start += LINE
 
 
+@inlined
+def prefetch_item(array: Array, at: int) -> None:
+    _prefetch(np.int64(array.ctypes.data) + np.int64(at) * array.strides[0])
+
+
 def _prefetch_sparse(rows: Any, i: int) -> None:
     first = rows.starts[i]
     count = rows.starts[i + 1] - first
@@ -102,12 +107,14 @@ def is_far(block: Block) -> bool:
 @inlined
 def prefetch_coming(block: Block, order: Order, position: int) -> None:
     """Shuffled rows come from all over the memory: ask for them before they are needed."""
-    if position + AHEAD < len(order):
-        i = order[position + AHEAD]
+    start, stop = span(block.rows, 0)
+    coming = position + (AHEAD if np.int64(stop - start) > 48 else AHEAD_NARROW)
+    if coming < len(order):
+        i = order[coming]
         prefetch_row(block.rows, i)
-        _prefetch(np.int64(block.targets.ctypes.data) + i * block.targets.strides[0])
+        prefetch_item(block.targets, i)
         if len(block.shares):
-            _prefetch(np.int64(block.shares.ctypes.data) + i * 8)
+            prefetch_item(block.shares, i)
 
 
 @inlined
@@ -119,6 +126,28 @@ def dot(rows: Any, i: int, w: Floats) -> float:
         j, x = cell(rows, i, position)
         total += w[j] * x
     return total
+
+
+@inlined
+def four_dots(rows: Any, i: int, weights: Floats, first: int) -> tuple[float, float, float, float]:
+    """`w · x` for four neurons in one pass over the row. The last one stands in for any missing."""
+    last = len(weights) - 1
+    p, q = weights[first], weights[min(first + 1, last)]
+    r, s = weights[min(first + 2, last)], weights[min(first + 3, last)]
+    a = b = c = d = 0.0
+    start, stop = span(rows, i)
+    for position in range(start, stop):
+        j, x = cell(rows, i, position)
+        a, b, c, d = a + p[j] * x, b + q[j] * x, c + r[j] * x, d + s[j] * x
+    return a, b, c, d
+
+
+@inlined
+def next_dots(rows: Any, i: int, weights: Floats, neuron: int, dots: Any, many: bool) -> Any:
+    """Four numbers that start with `w · x` of this neuron, given those of the neuron before."""
+    if not many:
+        return dot(rows, i, weights[neuron]), 0.0, 0.0, 0.0
+    return (dots[1], dots[2], dots[3], 0.0) if neuron % 4 else four_dots(rows, i, weights, neuron)
 
 
 @inlined

@@ -59,6 +59,7 @@ PLAN = _record(
     whitened=bool,
     decay_every=int,  # rows between two applications of PENALTY; 0 for never
     patience=int,  # epochs without a new best before the run has settled; 0 for never
+    hopeless=float,  # while the best score is worse than this, patience is short
     tolerance=float,
     negligible=float,
     watched=int,  # which of the sums of a scoring pass tells the best weights
@@ -154,6 +155,18 @@ class State(NamedTuple):
         model[used] = self.model[used]
         return State(self.plan.copy(), self.tally.copy(), model, self.work.copy())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """NumPy unpickles a record as one that silently ignores assignments. Its copy does not."""
+        return _revived, tuple(self)
+
+    def catch_up(self, ahead: "State") -> None:
+        """Take what a copy has learned since. What `judge` keeps stays as it is."""
+        for layer in (WEIGHTS, LAG) if len(self.work) else (WEIGHTS,):
+            self.model[layer] = ahead.model[layer]
+        self.work[:] = ahead.work
+        for name in ("epoch_updates", "seen", "owed"):
+            self.tally[name] = ahead.tally[name]
+
     def restart_at(self, weights: Floats) -> None:
         self.model[WEIGHTS] = self.model[PREVIOUS] = weights
 
@@ -172,3 +185,7 @@ class State(NamedTuple):
         weights: Floats = self.model[WEIGHTS].copy()
         weights[:, :-1] *= self.tally["scale"]
         return weights
+
+
+def _revived(plan: Record, tally: Record, model: Floats, work: Floats) -> State:
+    return State(plan, tally, model, work).copy()

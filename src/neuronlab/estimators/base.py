@@ -13,6 +13,7 @@ from ..api.training import run_checked
 from ..data.examples import Examples
 from ..data.inputs import as_rows, names_of
 from ..engine.blocks import Floats, Rows, shape_of
+from ..experiment.one_row import OneRow
 from ..experiment.online import Online
 from ..experiment.plans import completed
 from ..experiment.running import Watch
@@ -37,6 +38,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return given | {"rule": self._rule, "seed": seed, "freeze_bias": frozen}
 
     def _fit(self, examples: Examples, **more: Any) -> Self:
+        self._leave_quick_path()
         settings = Settings.checked(**self._given() | more)
         weights: Floats | None = None
         warm = getattr(self, "warm_start", False) and self.__sklearn_is_fitted__()
@@ -51,6 +53,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self._adopt(run, examples)
 
     def _partial_fit(self, batch: Examples) -> Self:
+        self._leave_quick_path()
         earlier = self._continued(batch) if self.__sklearn_is_fitted__() else None
         online = getattr(self, "_online", None)
         if online is None:
@@ -61,10 +64,39 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             self._online = None
             raise run.divergence(batch)
         self._online = online
-        return self._adopt(run, batch)
+        self._adopt(run, batch)
+        if OneRow.suits(online, batch):
+            self._one_row = OneRow(online, batch)
+        return self
+
+    def _learned_quickly(self, X: Any, y: Any) -> bool:
+        own = self.__dict__
+        if "_one_row" not in own or not own["_one_row"].learn(X, y):
+            return False
+        if "run_" in own:  # `__getattr__` makes them again when they are asked for
+            self._earlier = own.pop("run_").model
+            del own["n_iter_"]
+        return True
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("run_", "n_iter_") or "_one_row" not in self.__dict__:
+            return object.__getattribute__(self, name)
+        self.run_ = Run(**vars(self._one_row.outcome()))
+        self.n_iter_ = self.run_.epochs
+        return self.__dict__[name]
+
+    def _leave_quick_path(self) -> None:
+        if "_one_row" in self.__dict__:
+            self.n_iter_ = self.run_.epochs
+            self.__dict__.pop("_one_row").close()
+
+    def __getstate__(self) -> Any:
+        self._leave_quick_path()
+        return super().__getstate__()
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name[0] != "_" != name[-1]:
+            self._leave_quick_path()
             self.__dict__.pop("_online", None)  # so that the next `partial_fit` takes up the change
         super().__setattr__(name, value)
 
@@ -92,7 +124,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _rows(self, X: Any) -> Rows:
         """`X`, checked against what the estimator was fitted on."""
         self._check_fitted()
-        if hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
+        if hasattr(X, "columns") or "feature_names_in_" in self.__dict__:
             validate_data(self, X, reset=False, skip_check_array=True)
         rows = as_rows(X)
         if shape_of(rows)[1] != self.n_features_in_:
@@ -113,7 +145,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return InputError("errors.features", given=width, name=name, expected=self.n_features_in_)
 
     def __sklearn_is_fitted__(self) -> bool:
-        return "run_" in vars(self)
+        return "n_features_in_" in self.__dict__
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -37,6 +37,15 @@ class Supervised(Estimator):
 
     def predict(self, X: Any) -> Array:
         """Labels in their own type, or numbers."""
+        own = self.__dict__
+        if type(X) is np.ndarray and "feature_names_in_" not in own:
+            found: Array | None = None
+            if "run_" in own:
+                found = own["run_"].model.predict_one(X)
+            elif "_one_row" in own:
+                found = own["_earlier"].predict_one(X, own["_online"].layer())
+            if found is not None:
+                return found
         rows = self._rows(X)
         return self.run_.model.predictions(rows)
 
@@ -53,6 +62,9 @@ class Classifier(ClassifierMixin, Supervised):  # type: ignore[misc]
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """One pass over these rows. The first call lists all the `classes` that will come."""
+        same = classes is None or _listed(classes) == self.__dict__.get("_declared")
+        if same and sample_weight is None and self._learned_quickly(X, y):
+            return self
         if self.class_weight == "balanced":
             raise InputError("errors.balanced_online")
         if classes is None and not self.__sklearn_is_fitted__():
@@ -62,7 +74,9 @@ class Classifier(ClassifierMixin, Supervised):  # type: ignore[misc]
         )
         rows, names = self._batch_inputs(X)
         targets = declared_targets(_flat(y), declared)
-        return self._partial_fit(self._weighted(Examples.of(rows, targets, sample_weight, names)))
+        self._partial_fit(self._weighted(Examples.of(rows, targets, sample_weight, names)))
+        self._declared = None if classes is None else _listed(classes)
+        return self
 
     def decision_function(self, X: Any) -> Floats:
         """The activations: one for each row with two classes, one for each class with more."""
@@ -92,6 +106,10 @@ class Classifier(ClassifierMixin, Supervised):  # type: ignore[misc]
         return replace(examples, block=block_of(rows, targets, shares))
 
 
+def _listed(classes: Any) -> list[Any]:
+    return list(classes.tolist() if isinstance(classes, np.ndarray) else classes)
+
+
 def _flat(y: Any) -> Array:
     labels = as_labels(y)
     return labels if labels.ndim == 1 else np.asarray(column_or_1d(labels, warn=True))
@@ -103,6 +121,8 @@ class Regressor(RegressorMixin, Supervised):  # type: ignore[misc]
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """One pass over these rows."""
+        if sample_weight is None and self._learned_quickly(X, y):
+            return self
         rows, names = self._batch_inputs(X)
         targets = as_targets(y, "regression")
         return self._partial_fit(Examples.of(rows, targets, sample_weight, names))

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..data.examples import Examples
-from .running import Watch, run_experiment
+from .plans import rule_of
+from .running import Watch, run_again, run_experiment
 from .settings import Settings
 
 
@@ -19,13 +20,24 @@ class Trial(NamedTuple):
 
 
 def trials_of(examples: Examples, runs: list[Settings], watch: Watch) -> list[Trial]:
-    done = (run_experiment(examples, settings, watch) for settings in runs)
-    return [Trial(run.seed, run.epochs, run.stop, run.mse, run.score) for run in done]
+    trials, earlier = [], None
+    for settings in runs:
+        if earlier is None or not _differs_by_order_alone(earlier.settings, settings):
+            earlier = run = run_experiment(examples, settings, watch)
+        else:
+            run = run_again(earlier, settings, watch)
+        trials.append(Trial(run.seed, run.epochs, run.stop, run.mse, run.score))
+    return trials
+
+
+def _differs_by_order_alone(one: Settings, other: Settings) -> bool:
+    seeded = one.weights == "random" or one.early_stopping or rule_of(one).family != "layer"
+    return not seeded and vars(one) | {"seed": other.seed} == vars(other)
 
 
 def batches(runs: list[Settings], examples: Examples, hands: int) -> list[list[Settings]]:
     """Runs on small data are so short that handing them out one by one would cost more."""
-    size = max(1, min(16, len(runs) // (8 * hands), 100_000 // (examples.count * examples.width)))
+    size = max(1, min(50, len(runs) // (8 * hands), 100_000 // (examples.count * examples.width)))
     return [runs[first : first + size] for first in range(0, len(runs), size)]
 
 

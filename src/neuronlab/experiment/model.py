@@ -17,6 +17,7 @@ from ..engine.blocks import (
     shape_of,
     values_of,
 )
+from ..engine.compiling import entry
 from ..engine.crew import Crew
 from ..engine.driver import SLICE
 from ..engine.families import ROW_COST
@@ -102,6 +103,37 @@ class Model:
         if self.classes is not None:
             return self.classes.take(winners)
         return activations[:, 0] if self.flat else activations
+
+    def predict_one(self, X: Array, layer: Floats | None = None) -> Array | None:
+        """A short cut for one plain row, with these weights or others. `None` for anything else."""
+        shape, compiled, plan, neurons = self._one_row
+        if X.shape != shape or X.dtype != float or not X.flags.c_contiguous:
+            return None
+        activations, winners = np.empty((1, neurons)), np.empty(1, np.intp)
+        if not compiled(X, 0, self.layer if layer is None else layer, plan, activations, winners):
+            return None
+        if self.classes is not None:
+            return self.classes[winners]
+        return activations[0] if self.flat else activations
+
+    @cached_property
+    def _one_row(self) -> tuple[Any, ...]:
+        plan, plain = (
+            self._plans[bool(self.single)],
+            type(self) is Model and self.layer.flags.c_contiguous,
+        )
+        arguments = (
+            frozen(np.empty((1, 1))),
+            0,
+            frozen(self.layer),
+            plan,
+            np.empty((1, 1)),
+            np.empty(1, np.intp),
+        )
+        return plain and (1, self.width), plain and entry(answer, arguments), plan, len(self.layer)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_one_row"}
 
     def predict(self, X: Any) -> Array:
         """Labels in their own type, or numbers for regression."""

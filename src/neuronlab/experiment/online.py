@@ -1,11 +1,13 @@
 """Learning a batch at a time, for `partial_fit`."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
 
 from ..data.examples import Examples
 from ..data.inputs import LARGEST, check_finite
+from ..engine.blocks import Floats
 from ..engine.crew import Crew, one_blas_thread
 from ..engine.driver import Training
 from ..engine.families import FAMILIES
@@ -44,7 +46,7 @@ class Online:
             tally["epoch"], tally["updates"] = earlier.epochs, earlier.updates
             if self.follower and moments:
                 self.follower.resume(moments, earlier.rows, earlier.total, self.state)
-        self._corrected_at = 0
+        self.corrected_at = 0
 
     def learn(self, batch: Examples) -> Outcome:
         """One pass over the batch. The outcome has the model so far, and the batch's scores."""
@@ -67,17 +69,36 @@ class Online:
             updates, tally["stop"] = tally["updates"], Stop.RUNNING
             training.run(until=int(tally["epoch"]) + 1)
             if tally["updates"] > updates:
-                self._corrected_at = int(tally["seen"])
-            if self.state.stop == Stop.RUNNING:
-                tally["stop"] = Stop.MAX_EPOCHS
-            kept, shown = "last", training
-            if self._still_errs():
-                kept, shown = "averaged", Training(family, feed, self.state.averaged(), frame, crew)
-            scored = (kept, shown.score()[0], shown.weights())
-            return outcome_of(training, scored, batch, self.settings, variance, None)
+                self.corrected_at = int(tally["seen"])
+            return self._outcome(training, batch, variance)
+
+    def outcome(self, batch: Examples) -> Outcome:
+        """The model so far, and its scores on rows that it does not learn from now."""
+        frame, crew = self.follower.frame if self.follower else None, Crew(threads=1)
+        training = Training(
+            FAMILIES[self.rule.family], MemoryFeed(batch.block), self.state, frame, crew
+        )
+        return self._outcome(training, batch, float(batch.classes is not None))
+
+    def _outcome(self, training: Training, batch: Examples, variance: float) -> Outcome:
+        if self.state.stop == Stop.RUNNING:
+            self.state.tally["stop"] = Stop.MAX_EPOCHS
+        kept, shown = "last", training
+        if self._still_errs():
+            kept, shown = "averaged", copy(training)
+            shown.state = self.state.averaged()
+        scored = (kept, shown.score()[0], shown.weights())
+        return outcome_of(training, scored, batch, self.settings, variance, None)
+
+    def layer(self) -> Floats:
+        """The weights of `outcome`, without the rest of it."""
+        weights = (self.state.averaged() if self._still_errs() else self.state).weights()
+        return (
+            self.follower.frame.leave(weights) if self.follower and self.follower.frame else weights
+        )
 
     def _still_errs(self) -> bool:
         """A threshold rule under `auto` shows its averaged weights until it stops erring."""
         plan, tally, *_ = self.state
-        recently = tally["seen"] - self._corrected_at < tally["seen"] / 20
+        recently = tally["seen"] - self.corrected_at < tally["seen"] / 20
         return bool(plan["averaged"] and recently and not self.rule.single_epoch)

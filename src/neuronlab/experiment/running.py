@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..data.examples import Examples
@@ -59,33 +59,50 @@ def run_experiment(
 ) -> Outcome:
     """Train on checked examples, from `weights` if a model is being continued."""
     examples, settings = examples.detached(), completed(settings, examples)
-    blas = (
-        one_blas_thread if settings.auto or rule_of(settings).family != "layer" else nullcontext()
-    )
-    with Crew(watch.threads) as crew, blas:
+    with Crew(watch.threads) as crew, _blas(settings):
         with naming_broken_numbers(examples):
             start = prepare(examples, settings, crew, weights)
-        training = start.training(crew)
-        crew.pulse = lambda: _pulse(watch, training)
-        if watch.keeper:
-            watch.keeper.begin(training, settings)
-            training.between = lambda: watch.keeper.between(training)
-        try:
-            training.run()
-        except IndexError:
-            if not start.rule.own:
-                raise
-            raise InputError(
-                "errors.own_length", name=start.rule.name, count=examples.width + 1
-            ) from None
-        finally:
-            if watch.keeper:
-                watch.keeper.write()
+        return _carried_out(Source(examples, start, examples.fingerprint()), settings, watch, crew)
+
+
+def run_again(earlier: Outcome, settings: Settings, watch: Watch) -> Outcome:
+    """With another seed, where that changes nothing but the order of the examples."""
+    assert earlier.source
+    state = earlier.source.start.state
+    plan = state.plan.copy()
+    plan["seed"] = settings.seed
+    start = replace(earlier.source.start, state=state._replace(plan=plan))
+    with Crew(watch.threads) as crew, _blas(settings):
+        return _carried_out(replace(earlier.source, start=start), settings, watch, crew)
+
+
+def _blas(settings: Settings) -> AbstractContextManager[None]:
+    used = settings.auto or rule_of(settings).family != "layer"
+    return one_blas_thread if used else nullcontext()
+
+
+def _carried_out(source: Source, settings: Settings, watch: Watch, crew: Crew) -> Outcome:
+    start, examples = source.start, source.examples
+    training = start.training(crew)
+    crew.pulse = lambda: _pulse(watch, training)
+    if watch.keeper:
+        watch.keeper.begin(training, settings)
+        training.between = lambda: watch.keeper.between(training)
+    try:
+        training.run()
         crew.pulse = lambda: None
         if training.state.stop == Stop.DIVERGED:
             check_finite(examples.block.rows, examples.names)
         scored = (*training.conclude(), training.weights())
-    source = Source(examples, start, examples.fingerprint())
+    except IndexError:
+        if not start.rule.own:
+            raise
+        raise InputError(
+            "errors.own_length", name=start.rule.name, count=examples.width + 1
+        ) from None
+    finally:
+        if watch.keeper:
+            watch.keeper.write()
     return outcome_of(training, scored, examples, settings, start.variance, source)
 
 

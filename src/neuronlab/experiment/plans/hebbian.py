@@ -22,7 +22,8 @@ from .layer import starting_weights
 from .start import Start, check_size, halving, plan_for, rule_of
 
 SAMPLE = 2000
-TRIES = 8
+TRIES = 6
+CANDIDATES = 8
 
 
 def complete(settings: Settings, examples: Examples) -> Settings:
@@ -101,26 +102,34 @@ def _seats(start: Start, settings: Settings) -> Floats:
     points = plain.carry_dense(piece).block.rows
     if start.frame is None:
         return np.asarray(np.pad(points[np.arange(units) % len(points)], ((0, 0), (0, 1))))
-    draws = (uniform(settings.seed or 0, TRIES * units).reshape(TRIES, units) + 1) / 2
+    draws = (
+        uniform(settings.seed or 0, TRIES * units * CANDIDATES).reshape(TRIES, units, -1) + 1
+    ) / 2
     sample = MemoryFeed(block_of(points, np.zeros((len(points), 1))))
     trials: list[tuple[float, Floats]] = []
     for chances in draws[: 1 if units * points.size > 1e7 else TRIES]:
         training = replace(start, feed=sample, frame=None).training(Crew(threads=1))
         _seat(training.state, np.pad(_spread_apart(points, chances), ((0, 0), (0, 1))), len(points))
-        training.run(until=8)
+        training.run(until=max(2, min(8, 3000 // len(points))))
         trials.append((training.mse(), training.state.model[WEIGHTS]))
     return min(trials, key=lambda trial: trial[0])[1]
 
 
 def _spread_apart(points: Floats, chances: Floats) -> Floats:
-    seats, nearest = [], np.ones(len(points))
-    for chance in chances:
+    """Each seat is the best of a few candidates, drawn where the others are far."""
+    seats, nearest, norms = (
+        list[Floats](),
+        np.ones(len(points)),
+        np.einsum("ij,ij->i", points, points),
+    )
+    for own in chances:
         odds = np.cumsum(nearest)
-        seats.append(
-            points[min(np.searchsorted(odds, chance * odds[-1], "right"), len(points) - 1)]
-        )
-        distances = ((points - seats[-1]) ** 2).sum(axis=1)
-        nearest = distances if len(seats) == 1 else np.minimum(nearest, distances)
+        drawn = np.searchsorted(odds, own * odds[-1], "right").clip(max=len(points) - 1)
+        distances = (norms[drawn, None] - 2 * points[drawn] @ points.T + norms).clip(min=0)
+        distances = np.minimum(nearest, distances) if seats else distances[:1]
+        best = distances.sum(axis=1).argmin()
+        seats.append(points[drawn[best]])
+        nearest = distances[best]
     return np.array(seats)
 
 

@@ -33,6 +33,8 @@ export function curvesCard(signal) {
         : [];
     });
     const data = [...others, ...(run?.curves ? base.data : [])];
+    const own = others.length;
+    if (own && data[own]) data[own] = { ...data[own], name: t("this_run"), showlegend: true };
     if (run?.floor > 0) {
       const line = { color: colour(6), width: 1.2, dash: "dot" };
       data.push({ x: [0, run.epochs], y: [run.floor, run.floor], mode: "lines", name: t("figures.floor"), line });

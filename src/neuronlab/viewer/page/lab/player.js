@@ -50,7 +50,7 @@ export class Player {
 
   seek(at, playing = false) {
     if (!this.run) return;
-    Object.assign(this, { at: Math.max(0, Math.min(this.end, at)), playing });
+    Object.assign(this, { at: Math.max(0, Math.min(this.end, Math.floor(at))), playing });
     if (!playing) cancelAnimationFrame(this.timer);
     this.moved();
     if (this.at && !this.step && (!playing || this.speed === "examples")) this.fetching((signal) => this.fetch(signal));

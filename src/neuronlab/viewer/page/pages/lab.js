@@ -174,7 +174,7 @@ export function show(main, signal) {
       running();
       if (link.ran) start(labelling ? Infinity : Number(link.at));
       else forget();
-    }
+    } else if (names.includes("at")) player.seek(Number(link.at) >= 0 ? Number(link.at) : Infinity);
   }
 
   const resultCard = card("result", t("result"), h("div", { class: "row" }, pins.list, pin), result);
