@@ -6,12 +6,13 @@ from ..data.builtin import NAMES
 from ..engine.rules import RULES
 from ..experiment.kinds import Choice, Switch
 from ..experiment.settings import DEFAULTS, FAMILIES_OF, KINDS
+from ..lessons.course import contents
 from ..storage.documents import EXPERIMENT_VERSION
 from ..storage.experiments import MOST_POINTS
 from ..text import catalogue
 from . import limits
 
-_WORDS = ("page", "labels", "help", "datasets", "gates", "figures")
+_WORDS = ("page", "labels", "help", "datasets", "gates", "figures", "lessons")
 
 
 def setup(opened: dict[str, str]) -> dict[str, Any]:
@@ -19,6 +20,7 @@ def setup(opened: dict[str, str]) -> dict[str, Any]:
         "version": EXPERIMENT_VERSION,
         "words": {name: catalogue(name) for name in _WORDS},
         "datasets": NAMES,
+        "lessons": contents(),
         "opened": opened,
         "rules": {name: rule.family for name, rule in RULES.items()},
         "settings": {

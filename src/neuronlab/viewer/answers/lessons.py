@@ -1,6 +1,20 @@
+"""A lesson, ready to show. Nothing is trained here, so it never waits for the compiler."""
+
 from collections.abc import Callable
 from typing import Any
 
+from ...experiment.kinds import Whole
+from ...experiment.settings import read
+from ...lessons.course import lessons
 from ..visits import Visit
 
-ANSWERS: dict[str, Callable[[Visit], Any]] = {}
+
+def lesson(visit: Visit) -> dict[str, Any]:
+    from ...lessons.rendering import rendered
+
+    course = lessons()
+    number = read("lesson", visit.link.get("lesson", ""), Whole(1, len(course)))
+    return rendered(course[number - 1], visit.language)
+
+
+ANSWERS: dict[str, Callable[[Visit], Any]] = {"lesson": lesson}

@@ -1,15 +1,24 @@
-/** The frame around the pages: navigation, language, theme and the line of help. */
+/** The frame around the pages: navigation, language, theme, lessons and the line of help. */
 import { loadPlotly } from "./chart.js";
 import { button, sync } from "./controls.js";
 import { fill, h, problem } from "./dom.js";
+import { followPage, lessonLink, lessonOf, lessonsButton, openLesson, panel } from "./lessons.js";
 import { setup } from "./setup.js";
 import { address, go, link, only, watch } from "./state.js";
 import { language, setLanguage, t } from "./words.js";
 
-const PAGES = { lab: "lab", workbench: "workbench", gates: "gates", unlabelled: "lab", filter: "filter", check: "check" };
+const PAGES = {
+  lab: "lab",
+  workbench: "workbench",
+  gates: "gates",
+  unlabelled: "lab",
+  filter: "filter",
+  check: "check",
+};
 const current = () => (Object.hasOwn(PAGES, link.page) ? link.page : "lab");
 const hiding = new CSSStyleSheet();
 const help = h("footer", { id: "help", "data-part": "help" });
+const desk = h("div", { class: "desk" }, h("main"), panel);
 const dark = matchMedia("(prefers-color-scheme: dark)");
 let page = new AbortController();
 
@@ -44,6 +53,7 @@ function header() {
     h(
       "div",
       { class: "row" },
+      lessonsButton(),
       button("language", translate, { lang: other }, other === "fr" ? "Français" : "English"),
       button("theme", flip, { "aria-label": t("theme") }, "◐"),
     ),
@@ -65,21 +75,35 @@ async function build() {
   if (signal.aborted) return;
   const main = h("main", { class: current() });
   fill(help, t("help_invite"));
-  fill(document.body, header(), h("div", { class: "desk" }, main), help);
+  // The desk stays in place: taking the lessons out of the document would reset their scrolling.
+  if (desk.isConnected) desk.previousSibling.replaceWith(header());
+  else fill(document.body, header(), desk, help);
+  desk.firstChild.replaceWith(main);
   hideParts();
   if (Number(link.v ?? 1) > setup.version) fill(main, problem(t("newer_link")));
   else show(main, signal);
   watch(() => sync(main), signal);
   document.getElementById(focused)?.focus();
+  followPage();
 }
 
+const helpName = (target) => target.closest?.("[data-help]")?.dataset.help;
+
 function explain({ target }) {
-  const name = target.closest?.("[data-help]")?.dataset.help;
-  if (name && t(`help.${name}`)) fill(help, t(`help.${name}`));
+  const name = helpName(target);
+  const line = name === "lessons" ? t("lessons.help") : t(`help.${name}`);
+  if (line) fill(help, line, " ", lessonLink(lessonOf(name, current())), " (F1)");
+}
+
+function teach(event) {
+  if (event.key !== "F1" || panel.contains(event.target)) return;
+  event.preventDefault();
+  openLesson(lessonOf(helpName(event.target), current()));
 }
 
 document.adoptedStyleSheets = [hiding];
 addEventListener("focusin", explain);
+addEventListener("keydown", teach);
 dark.addEventListener("change", build);
 let shown = current();
 watch((names) => {
