@@ -57,7 +57,7 @@ def test_every_button_runs_its_experiment(visit, number, language):
         if "at" in fields:
             expect(page.locator("#arithmetic .sum").first).to_be_in_viewport()
         if experiment["look"]:
-            expect(page.locator(f'main [data-part="{experiment["look"]}"]')).to_be_in_viewport()
+            expect(page.locator(f'section[data-part="{experiment["look"]}"]')).to_be_in_viewport()
         if name in answers:
             expect(question.locator(".good")).to_have_text(say("lessons.right", language))
         expect(page.locator("main [role=alert]")).to_have_count(0)
@@ -150,3 +150,16 @@ def test_nothing_scrolls_sideways_on_a_phone(visit, language):
         expect(page.locator("#lesson math").first).to_be_attached()
         for box in page.locator("html, #lesson").all():
             assert box.evaluate("(box) => box.scrollWidth - box.clientWidth") == 0
+
+
+def test_a_result_stays_in_view_above_the_lesson_on_a_phone(visit):
+    page = visit("#v=1&lesson=6", viewport={"width": 400, "height": 800})
+    page.click('[data-experiment="luck"]')
+    expect(page.locator("#diagnosis")).to_be_attached()
+    expect(page.locator("#sweep_result table")).to_be_attached()
+    page.wait_for_function(
+        """() => {
+            const top = (query) => document.querySelector(query).getBoundingClientRect().top;
+            return top("#sweep_result") > 0 && top("#sweep_result") < top("#lessons");
+        }"""
+    )

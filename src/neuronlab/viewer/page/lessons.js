@@ -94,19 +94,27 @@ function question({ name, html, choices, answer, button, why }) {
 }
 
 function load({ fields, look }) {
-  const [next, before] = [{ ...fields, ...only(["lesson", "hide"]) }, link.page ?? "lab"];
+  const next = { ...fields, ...only(["lesson", "hide"]) };
   // The lab starts when `ran` changes, so this also replays the experiment that is on show.
   travel(() => {
     go({ ...next, ran: "" });
     go(next, { quietly: true });
   });
-  wanted = look ? `main [data-part="${look}"]` : "body";
-  if (before === next.page) showWanted();
+  wanted = look ? `section[data-part="${look}"]` : "body";
+  showWanted();
 }
 
 function showWanted() {
   if (wanted) document.querySelector(wanted)?.scrollIntoView();
-  wanted = null;
+}
+
+// Cards grow as results come in, so the wanted one is kept in view until the reader takes over.
+const growth = new ResizeObserver(showWanted);
+for (const type of ["pointerdown", "wheel", "keydown", "popstate"]) {
+  const release = (event) => {
+    if (!event.composedPath().includes(panel)) wanted = null;
+  };
+  addEventListener(type, release, { passive: true });
 }
 
 function article({ blocks, experiments }, number) {
@@ -155,10 +163,11 @@ function update() {
   });
 }
 
-/** To call once a page is drawn: the language may be new, and an experiment may wait for it. */
-export function followPage() {
+/** To call once a page is drawn, in what may be another language. */
+export function followPage(main) {
   update();
-  showWanted();
+  growth.disconnect();
+  growth.observe(main);
 }
 
 watch((names) => names.includes("lesson") && update());

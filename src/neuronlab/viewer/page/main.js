@@ -84,7 +84,7 @@ async function build() {
   else show(main, signal);
   watch(() => sync(main), signal);
   document.getElementById(focused)?.focus();
-  followPage();
+  followPage(main);
 }
 
 const helpName = (target) => target.closest?.("[data-help]")?.dataset.help;
@@ -92,7 +92,8 @@ const helpName = (target) => target.closest?.("[data-help]")?.dataset.help;
 function explain({ target }) {
   const name = helpName(target);
   const line = name === "lessons" ? t("lessons.help") : t(`help.${name}`);
-  if (line) fill(help, line, " ", lessonLink(lessonOf(name, current())), " (F1)");
+  if (!line) return;
+  fill(help, line, " ", h("span", { "data-part": "lessons" }, lessonLink(lessonOf(name, current())), " (F1)"));
 }
 
 function teach(event) {
