@@ -53,6 +53,8 @@ def _question(name: str, source: str, language: str) -> dict[str, Any]:
 
 def _html(source: str, language: str) -> str:
     html = _markdown(language).render(source)
+    # Punctuation joins its formula, or a line could break between them.
+    html = re.sub(r"</math></span>(\s?[.,:;?!])", r"</math>\1</span>", html)
     return _BUTTON.sub(r'<button type="button" data-experiment="\1">\2</button>', html)
 
 
