@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 import neuronlab as lab
 
 from .dense import pairs
-from .timing import noisy_plane, table, uneven, versus
+from .timing import duration, noisy_plane, race, ratio, table, uneven, versus
 
 
 def fitted(name, target, ours, peer, X, y, score=lambda model, X, y: model.score(X, y)):
@@ -158,21 +158,25 @@ def filters(rng):
 
 
 def sweeps(rng):
-    (X, y), rates = lab.dataset("oblique"), np.linspace(0.001, 0.01, 10).tolist()
+    (X, y), rates = lab.dataset("oblique"), np.linspace(0.002, 0.011, 10).tolist()
+    ours = partial(lab.sweep, X, y, rules="adaline", rates=rates, seeds=100)
+    plain = partial(SGDRegressor, learning_rate="constant", tol=None, penalty=None)
 
-    def peer():
+    def fixed():
         for rate, seed in product(rates, range(100)):
-            SGDRegressor(
-                learning_rate="constant",
-                eta0=rate,
-                max_iter=500,
-                tol=None,
-                penalty=None,
-                random_state=seed,
-            ).fit(X, y)
+            plain(eta0=rate, max_iter=500, random_state=seed).fit(X, y)
 
-    ours = partial(lab.sweep, X, y, rules="adaline", rates=rates, seeds=100, max_epochs=500)
-    yield ["Sweep of 1,000 runs of 500 epochs", "10x", *versus(ours, peer, rounds=1)[0], ""]
+    def until_done():
+        for rate in rates:
+            model = plain(eta0=rate, random_state=np.random.RandomState(1))
+            for _ in range(3000):
+                if np.mean((X @ model.partial_fit(X, y).coef_ + model.intercept_ - y) ** 2) < 0.17:
+                    break
+
+    yield ["Sweep of 1,000 runs of 500 epochs", "10x", *versus(partial(ours, max_epochs=500), fixed)[0], ""]
+    mine, other = race(partial(ours, min_error=0.17, max_epochs=3000), until_done)
+    times = duration(mine), duration(100 * other), ratio(100 * other / mine)
+    yield ["Sweep of 1,000 runs to `min_error` (peer: 10 runs, times 100)", "10x", *times, ""]
 
 
 GROUPS = (classes, sparse_rows, defaults, networks, unlabelled, filters, sweeps)

@@ -79,7 +79,7 @@ def sweep(
         completed(replace(base.for_rule(rule), learning_rate=rate), examples)
         for rule, rate in product(rules, rates)
     ]
-    runs, trials = [replace(cell, seed=seed) for cell in grid for seed in seeds], list[Trial]()
+    runs, trials = [cell.but(seed=seed) for cell in grid for seed in seeds], list[Trial]()
     stop = cancel or threading.Event()
 
     def follow() -> None:

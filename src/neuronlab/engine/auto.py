@@ -78,7 +78,12 @@ def condition(feed: Feed, crew: Crew, found: moments.Moments, aim: Aim) -> Condi
 
 def target_moments(feed: Feed, crew: Crew) -> moments.Moments:
     def work(piece: Piece) -> moments.Moments:
-        targets, shares = piece.block.targets.take(piece.order, axis=0), shares_of(piece)
+        targets = piece.block.targets.take(piece.order, axis=0)
+        if not len(piece.block.shares) and targets.shape[1] == 1:
+            mean = targets.sum(axis=0) / len(targets)
+            targets -= mean
+            return moments.Moments(float(len(targets)), mean, np.einsum("ij,ij->j", targets, targets))
+        shares = shares_of(piece)
         total = float(shares.sum())
         mean = np.einsum("i,ij->j", shares, targets) / total
         targets -= mean

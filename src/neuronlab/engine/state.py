@@ -132,6 +132,11 @@ def _aligned_zeros(shape: tuple[int, ...]) -> Floats:
     return room[first : first + size].reshape(shape)
 
 
+def _copied(record: Record) -> Record:
+    """Several times faster than `record.copy()`, which goes field by field."""
+    return np.frombuffer(bytearray(record.tobytes()), record.dtype)[0]
+
+
 class State(NamedTuple):
     plan: Record
     tally: Record
@@ -147,13 +152,13 @@ class State(NamedTuple):
         tally = np.zeros(1, TALLY)[0]
         tally["scale"] = 1.0
         tally["loss"] = tally["best"] = np.inf
-        return cls(plan.copy(), tally, model, np.zeros(work))
+        return cls(_copied(plan), tally, model, np.zeros(work))
 
     def copy(self) -> "State":
         model = _aligned_zeros(self.model.shape)
         used = slice(None) if model.size < 1 << 16 else self.model.any(axis=(1, 2))
         model[used] = self.model[used]
-        return State(self.plan.copy(), self.tally.copy(), model, self.work.copy())
+        return State(_copied(self.plan), _copied(self.tally), model, self.work.copy())
 
     def __reduce__(self) -> tuple[Any, ...]:
         """NumPy unpickles a record as one that silently ignores assignments. Its copy does not."""

@@ -68,10 +68,8 @@ def run_experiment(
 def run_again(earlier: Outcome, settings: Settings, watch: Watch) -> Outcome:
     """With another seed, where that changes nothing but the order of the examples."""
     assert earlier.source
-    state = earlier.source.start.state
-    plan = state.plan.copy()
-    plan["seed"] = settings.seed
-    start = replace(earlier.source.start, state=state._replace(plan=plan))
+    start = replace(earlier.source.start, state=earlier.source.start.state.copy())
+    start.state.plan["seed"] = settings.seed
     with Crew(watch.threads) as crew, _blas(settings):
         return _carried_out(replace(earlier.source, start=start), settings, watch, crew)
 

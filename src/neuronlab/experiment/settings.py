@@ -54,12 +54,18 @@ class Settings:
         0.5
         """
         return cls(
-            **{name: read(name, value) for name, value in given.items() if value is not None}
+            **{name: read(name, value) for name, value in given.items() if value is not None and value is not DEFAULTS.get(name)}
         )
 
     @property
     def auto(self) -> bool:
         return self.learning_rate == "auto"
+
+    def but(self, **changes: Any) -> "Settings":
+        """`dataclasses.replace`, at a tenth of its cost."""
+        other = object.__new__(Settings)
+        vars(other).update(vars(self), **changes)
+        return other
 
     def for_rule(self, rule: str | None) -> "Settings":
         """With another rule, and without the settings that it does not take."""
@@ -69,7 +75,7 @@ class Settings:
             for name, only in FAMILIES_OF.items()
             if family and family not in only
         }
-        return replace(self, rule=rule, **unused)
+        return self.but(rule=rule, **unused)
 
     def changed(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""

@@ -36,7 +36,7 @@ def completed(settings: Settings, examples: Examples) -> Settings:
     # Six digits are easy to read out to a class.
     seed = secrets.randbelow(1_000_000) if settings.seed is None else settings.seed
     task = None if rule.family == "hebbian" else examples.task
-    settings = replace(settings, rule=name, task=task, seed=seed)
+    settings = settings.but(rule=name, task=task, seed=seed)
     done: Settings = planner(settings).complete(settings, examples)
     return done
 
