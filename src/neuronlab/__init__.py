@@ -11,6 +11,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api.checking import check as check
+    from .api.checking import check_folder as check_folder
+    from .api.checking import exercise as exercise
     from .api.circuits import gates as gates
     from .api.evaluation import evaluate as evaluate
     from .api.experiments import repeat as repeat
@@ -48,6 +51,9 @@ _HOMES = {
     "HebbianClusters": "estimators",
     "HebbianPCA": "estimators",
     "LMSFilter": "api.filtering",
+    "check": "api.checking",
+    "check_folder": "api.checking",
+    "exercise": "api.checking",
     "gates": "api.circuits",
     "DivergenceError": "text",
     "InputError": "text",

@@ -1,0 +1,1 @@
+"""Checking a table of steps computed by hand, and drawing exercises to compute."""

@@ -4,7 +4,7 @@ import gc
 
 import typer
 
-from . import datasets, filter, gates, predict, sweep, trace, train, view
+from . import check, datasets, exercise, filter, gates, predict, sweep, trace, train, view
 
 app = typer.Typer(
     help="Watch a neuron learn. With no command, neuronlab opens the lab in your browser.",
@@ -18,6 +18,8 @@ for command in (
     predict.predict,
     trace.trace,
     sweep.sweep,
+    check.check,
+    exercise.exercise,
     gates.gates,
     filter.filter,
     datasets.datasets,

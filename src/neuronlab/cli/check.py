@@ -1,0 +1,69 @@
+"""`neuronlab check`"""
+
+import csv
+import json
+import os
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from .options import Json, Language, command
+from .terminal import BAD_INPUT, notify, print_table, printable, show
+
+WRONG = 1
+
+
+@command
+def check(
+    answer: Annotated[
+        str, typer.Argument(help="A table of steps, - for standard input, or a folder of tables.")
+    ],
+    data: Annotated[
+        str | None,
+        typer.Option(
+            "--data", metavar="DATA", help="The examples. By default, the table's x and t columns."
+        ),
+    ] = None,
+    exercise: Annotated[
+        str | None, typer.Option(metavar="SEED", help="The exercise that the table answers.")
+    ] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the summary as CSV.")] = False,
+    as_json: Json = False,
+    lang: Language = "en",
+    *,
+    reading: dict[str, Any],
+    settings: dict[str, Any],
+) -> None:
+    """Find the first wrong cell of a table computed by hand, and its likely cause."""
+    from ..api import checking, sources
+    from ..checking.verdict import summary
+    from ..storage.writing import inert
+    from ..text import InputError
+
+    if data is None and any(value is not None for value in reading.values()):
+        raise InputError("check.reading")
+    table = sources.open_data(data, reading, settings) if data is not None else None
+    notify(table.notices if table else [], lang)
+    folder = os.path.isdir(answer)  # noqa: PTH112 (`Path` raises on a name that is too long)
+    if folder:
+        verdicts = checking.check_folder(answer, table, exercise=exercise, **settings)
+    else:
+        verdicts = [checking.check(answer, table, exercise=exercise, **settings)]
+    if as_json:
+        found = [verdict.to_dict(lang) for verdict in verdicts]
+        print(json.dumps({"answers": found} if folder else found[0]))
+    elif as_csv:
+        csv.writer(sys.stdout, lineterminator="\n").writerows(
+            [inert(printable(cell)) if isinstance(cell, str) else cell for cell in row]
+            for row in summary(verdicts, lang)
+        )
+    elif folder:
+        print_table(summary(verdicts, lang), lang)
+    else:
+        notify(verdicts[0].notices, lang)
+        show(verdicts[0].messages, lang)
+    if any(verdict.status == "unreadable" for verdict in verdicts):
+        raise typer.Exit(BAD_INPUT)
+    if not all(verdict.right for verdict in verdicts):
+        raise typer.Exit(WRONG)
