@@ -41,7 +41,7 @@ def arithmetic(match: Match) -> Message:
         return Message("check.as_given")
     if role == "a":
         pairs = list(zip(worked.before, worked.shown.x, strict=False))
-        names = [f"w{j + 1} x{j + 1}" for j in range(len(pairs))]
+        names = [f"w{j + 1}·x{j + 1}" for j in range(len(pairs))]
         terms = [f"{_term(w)} × {_term(x)}" for w, x in pairs]
         bias = worked.before[-1]
         if any(mark.role[-1] == "S" for mark in match.marks):
@@ -89,5 +89,5 @@ def _update(match: Match, done: list[Worked], role: str) -> Message:
     sign = "-" if name == "S" else "+"
     if is_change:
         return Sum(f"Δ{name}", *(sign.strip("+") + side for side in (formula, numbers)), result)
-    old = figure(last.value(f"old_{name}"))
+    old = figure(-last.before[j] if name == "S" else last.before[j])
     return Sum(f"{name} ← {name} {sign} {formula}", f"{old} {sign} {numbers}", result)

@@ -73,7 +73,10 @@ class Comparison:
                 other = found
             if not other.wrong:
                 return other, None
-        explained = [(match, self._slip(match)) for match in ([other, usual][other is usual :])]
+        slip = self._slip(usual)
+        if other is usual or (slip and not slip.wrong):
+            return usual, slip
+        explained = (other, self._slip(other)), (usual, slip)
         return max(explained, key=lambda pair: (pair[1] or pair[0]).reach)
 
     def match(self, way: Way) -> Match:

@@ -140,11 +140,12 @@ def _from_data(
     """Each epoch shows each row once. Within it, the table's own order is followed."""
     size, numbers, shown, reordered = len(rows), _counter(lines, "row"), [], False
     left: list[int] = []
+    batch = settings.rule == "gradient"  # the order of a sum does not matter
     for k in range(count):
         epoch = k // size + 1
         if not left:
             order = np.arange(size, dtype=np.uint32)
-            if settings.shuffle and settings.seed is not None:
+            if settings.shuffle and settings.seed is not None and not batch:
                 order = shuffled(order, settings.seed, epoch)
             left = order.tolist()
         cells, number = (lines[k].cells, numbers[k]) if lines else ({}, None)
@@ -154,7 +155,7 @@ def _from_data(
         if number is not None:
             fits = (number - 1) % size in left and (number <= size or number == k + 1)
             row = (number - 1) % size if fits else row
-        reordered |= row != left[0]
+        reordered |= row != left[0] and not batch
         left.remove(row)
         shown.append(Shown(epoch, row + 1, *rows[row], not left))
     return shown, reordered

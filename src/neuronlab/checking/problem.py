@@ -44,7 +44,10 @@ class Worked(NamedTuple):
     """One step, worked out. Vectors have the bias, or its input 1, last."""
 
     shown: Shown
+    left: Vector
+    """The weights that the previous step left."""
     before: Vector
+    """The same, as the table has rounded them."""
     a: float
     o: float
     error: float
@@ -58,7 +61,7 @@ class Worked(NamedTuple):
             return float(getattr(self, role))
         if role in ("epoch", "row", "t"):
             return float(getattr(self.shown, role))
-        vector = {"x": self.shown.x, "o": self.before, "d": self.change}.get(role[0], self.after)
+        vector = {"x": self.shown.x, "o": self.left, "d": self.change}.get(role[0], self.after)
         return -vector[-1] if role.endswith("S") else vector[position(role)]
 
 

@@ -53,4 +53,4 @@ def _one_pass(problem: Problem, weights: Vector, steps: list[Shown]) -> Iterator
         factor = correction(rule.formula, shown.t, a, o)
         change = tuple(problem.rate * factor * x for x in (*shown.x, not problem.frozen))
         before, after = tuple(layer.before[0].tolist()), tuple(layer.after[0].tolist())
-        yield Worked(shown, before, a, o, shown.t - o, factor, change, after)
+        yield Worked(shown, before, before, a, o, shown.t - o, factor, change, after)

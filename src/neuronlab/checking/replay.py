@@ -85,7 +85,7 @@ def replay(problem: Problem, way: Way, carried: Carried) -> Iterator[Worked]:
             after = tuple(sum(pair) for pair in zip(before, waiting, strict=True))
             waiting = [0.0] * len(waiting)
         error *= -flip if slip == "reversed" else flip
-        yield Worked(shown, before, a, o, error, factor, change, after)
+        yield Worked(shown, w, before, a, o, error, factor, change, after)
         w = _adopted(after, own, "")
 
 
