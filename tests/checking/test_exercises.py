@@ -1,6 +1,6 @@
+import naive
 import pytest
 
-import naive
 import neuronlab
 from neuronlab.checking.problem import CHECKED_RULES
 

@@ -18,6 +18,7 @@ SPELLINGS = {
     "2\t1\t-1\t1\t\t.263",
     "spaces": "x1  x2  t  b\n 1   1  1  0.17\n 1  -1  1  0.263\n",
     "changes": "x1;x2;t;b;Δb;b\n1;1;1;1/10;0,07;0,17\n1;(-1);1;0,17;0,083;0,263",
+    "fenced": "```csv\nx1,x2,t,b\nEpoch 1\n1,1,1,0.17\n```\n1,-1,1,0.263",
     "repeated header": "x1,x2,t,new b\n1,1,1,0.17\nx1,x2,t,new b\n1,-1,1,0.263",
 }
 
@@ -53,7 +54,7 @@ def test_a_workbook_and_a_data_frame(tmp_path):
         ("x1,t,a,net\n1,1,0,0", '"a", "net" mean the same thing'),
         ("x1,t,w1,w2\n1,1,0,0", "no values for x2"),
         ("1,1,1\n2,2,2", "no header"),
-        ("x1,t,a\n" + "1,1,0\n" * 2001, "limit of 2000 lines"),
+        ("x1,t,a\n" + "1,1,0\n" * 1001, "limit of 1000 lines"),
         ("x1,t,a\n" + "1,1,0\n" * 200_000, "limit of 1,048,576 bytes"),
     ],
     ids=lambda value: value[:30],
@@ -78,3 +79,13 @@ def test_a_malformed_table_is_refused_by_its_cell(text, said):
 def test_settings_that_cannot_be_checked(given, said):
     with pytest.raises(neuronlab.InputError, match=said):
         neuronlab.check(SPELLINGS["plain"], **given)
+
+
+def test_a_textbook_layout_with_greek_headers():
+    text = (
+        "x1,x2,1,net,out,target,Δw1,Δw2,Δb,w1,w2,b\n,,,,,,,,,0,0,0\n"
+        "1,1,1,0,0,1,1,1,1,1,1,1\n1,-1,1,1,1,-1,-1,1,-1,0,2,0\n"
+    )
+    verdict = neuronlab.check(text, learning_rate=1)
+    assert (verdict.right, verdict.cells) == (True, 19)
+    assert verdict.conventions == ("on_error", "tie_zero")

@@ -10,19 +10,23 @@ from typing import Any
 from ..data import limits
 from ..data.files.cells import Cells
 from ..data.files.formats import cells_of
-from ..data.files.opening import opened
+from ..data.files.opening import damaged, opened
 from ..data.origin import Reading
 from ..text import InputError, Message
 from .headers import COUNTERS, is_given, is_weight, plain, roles_of
 
 BYTES = 1 << 20
-LINES = 2000
-COLUMNS = 60
+LINES = 1000
+COLUMNS = 40
+CELLS = 15_000
 LARGEST = 1e100
 
 _BLANK = re.compile(r"[-–—/=?….:\"]*|idem|same|unchanged|inchange")
 _START = re.compile(r"init\w*|start|depart|debut")
 _SUMMARY = re.compile(r"σ|sum|somme|total|final\w*|fin|end|update|miseajour")
+_HEADING = re.compile(r"#*(epoch|epoque)\d+")
+_ASIDE = re.compile(r"(?im)^(```\w*|[#* ]{0,9}(epoch|[eé]poque) ?\d+[*: ]*)(?=\r?$)")
+"""Fences and "Epoch 2" have no separators, so the reader would refuse them as short rows."""
 _NUMBER = re.compile(
     r"([+-]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[+-]?\d{1,2})?)(?:/([1-9]\d?\d?))?"
 )
@@ -100,20 +104,37 @@ def _rows(source: Any) -> tuple[str, list[tuple[int, list[str]]], list[Message]]
     limits.UNPACKED_BYTES.set(16 * BYTES)
     if not hasattr(source, "columns"):
         with opened(source) as file:
-            source = io.BytesIO(file.read(BYTES + 1))
-            source.name = file.name
-        _within(len(source.getvalue()), BYTES, "bytes", file.name)
-    # The header is looked for here, by its words: a line of starting weights would pass for one.
-    cells = cells_of(source, Reading(header=False), lambda heading: range(len(heading.names)))
+            content = file.read(BYTES + 1)
+        _within(len(content), BYTES, "bytes", file.name)
+        source = io.BytesIO(_tidied(content))
+        source.name = file.name
+    try:
+        # The header is looked for here, by its words: a line of starting weights may pass for one.
+        cells = cells_of(source, Reading(header=False), lambda heading: range(len(heading.names)))
+    except InputError:
+        raise
+    except Exception as error:  # a broken workbook fails in many ways, and must not stop a folder
+        raise damaged(getattr(source, "name", "-"), error) from error
     if not isinstance(cells, Cells):
         raise InputError("check.no_header", source=source.name)
     heading = cells.heading
     _within(len(heading.names), COLUMNS, "columns", heading.source)
     _within(len(cells) - 1, LINES, "lines", heading.source)
+    _within((len(cells) - 1) * len(heading.names), CELLS, "cells", heading.source)
     columns = [cells.as_text(j).to_list() for j in range(len(heading.names))]
     rows = [(int(number), row) for number, *row in zip(cells.lines, *columns, strict=True)]
     notices = [notice for notice in heading.notices if notice.key == "tables.sheet"]
     return heading.source, [(0, heading.names)] * heading.header + rows, notices
+
+
+def _tidied(content: bytes) -> bytes:
+    """UTF-8 gets its mark, for a short table with a lone Δ may be taken for Windows text."""
+    if b"\0" in content:
+        return content
+    try:
+        return _ASIDE.sub("", content.decode("utf-8-sig")).encode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content
 
 
 def _within(count: int, most: int, what: str, source: str) -> None:
@@ -126,6 +147,8 @@ def _line(answer: Answer, number: int, texts: list[str]) -> Line:
     words = [plain(text) for text in texts]
     label = next(filter(None, words), "")
     says_start, summary = bool(_START.match(label)), bool(_SUMMARY.fullmatch(label))
+    if _HEADING.fullmatch("".join(words)):
+        return Line(number, texts, {}, False)
     cells = {}
     for j, (role, text, word) in enumerate(zip(answer.roles, texts, words, strict=True)):
         if not role or _BLANK.fullmatch(word):

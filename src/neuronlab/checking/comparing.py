@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import product
 from typing import NamedTuple
 
 from ..engine.rules import PERCEPTRON
@@ -65,10 +64,9 @@ class Comparison:
         if not usual.wrong:
             return usual, None
         other = usual
-        for conventions in self._conventions():
-            found = self.match(Way(conventions))
+        for found in self._improvements(usual):
             # Any first line is right if it may choose the starting weights.
-            proven = "own_start" not in conventions or self._passes_two_steps(found)
+            proven = "own_start" not in found.way.conventions or self._passes_two_steps(found)
             if proven and found.line > usual.line and found.reach > other.reach:
                 other = found
             if not other.wrong:
@@ -86,12 +84,25 @@ class Comparison:
             problem = replace(problem, start=start_written(carried[0].get(0, {}), problem.start))
         exact = Track(right_steps(problem) if way == Way() else replay(problem, way, {}))
         tracks = [exact, *(Track(replay(problem, way, values)) for values in carried)]
-        faithful = list(tracks)
         for reach, mark in enumerate(marks):
-            faithful = [track for track in faithful if _agrees(mark, track, uses)] or faithful
-            if not any(_agrees(mark, track, uses) for track in (*faithful, *tracks)):
-                return Match(way, problem, marks, reach, faithful[0])
-        return Match(way, problem, marks, len(marks), faithful[0])
+            if not any(_agrees(mark, track, uses) for track in tracks):
+                followed = (t for t in tracks if all(_agrees(m, t, uses) for m in marks[:reach]))
+                return Match(way, problem, marks, reach, next(followed, tracks[1]))
+        return Match(way, problem, marks, len(marks), exact)
+
+    def _improvements(self, usual: Match) -> Iterator[Match]:
+        """Conventions are added one at a time, while each takes the table further."""
+        queue, seen = [usual], set()
+        for match in queue:
+            uses = match.way.conventions
+            for group in self._conventions:
+                for added in group if not any(set(uses) & set(other) for other in group) else ():
+                    if (conventions := tuple(sorted(uses + added))) not in seen:
+                        seen.add(conventions)
+                        found = self.match(Way(conventions))
+                        if found.reach > match.reach:
+                            queue.append(found)
+                            yield found
 
     def _marks_of(self, before: bool) -> tuple[list[Mark], list[dict[int, dict[str, float]]]]:
         """The marks, and what a student may carry forward: all, the weights, or the rest."""
@@ -115,30 +126,26 @@ class Comparison:
         return marks, carried
 
     @cached_property
-    def _roles(self) -> set[str]:
-        return {mark.role for mark in self._marks(False)[0]}
-
-    def _conventions(self) -> list[tuple[str, ...]]:
-        """Those that could apply, alone and together, the simplest first."""
-        problem, roles = self.problem, self._roles
+    def _conventions(self) -> list[list[tuple[str, ...]]]:
+        """Those that could apply, in groups whose members exclude each other."""
+        problem, roles = self.problem, {mark.role for mark in self._marks(False)[0]}
         rule, inputs = problem.rule, {x for shown in problem.steps for x in shown.x}
         one_set = not any(r.startswith("old_") for _, line in self.posed.steps for r in line.cells)
+        signs = not rule.threshold and "o" in roles
         choices = [
             {"before": one_set, "own_start": one_set and self.posed.free_start},
-            {"tie": rule.threshold or "o" in roles, "tie_zero": rule.threshold},
+            {"tie": rule.threshold, "tie_zero": rule.threshold},
+            {"signed_output": signs, "signed_output tie": signs},
             {
-                "labels": rule.threshold or "o" in roles,
+                "labels": rule.threshold or signs,
                 "binary": {shown.t for shown in problem.steps} <= {-1, 1},
             },
-            {"signed_output": not rule.threshold and "o" in roles},
             {"on_error": rule.formula == PERCEPTRON, "mean": rule.batch},
             {"reversed_error": "error" in roles},
             {"unbiased": not problem.start[-1] and not any(r[-1] in "bS" for r in roles)},
             {"inputs": inputs in ({0, 1}, {-1, 1})},
         ]
-        options = [["", *(name for name, fits in group.items() if fits)] for group in choices]
-        found = [tuple(filter(None, chosen)) for chosen in product(*options)]
-        return sorted(found, key=len)[1:]
+        return [[tuple(name.split()) for name, fits in group.items() if fits] for group in choices]
 
     def _passes_two_steps(self, match: Match) -> bool:
         return (match.wrong.step if match.wrong else len(self.posed.steps)) > 2

@@ -6,6 +6,7 @@ change, and `step` a counter that is not checked.
 
 import re
 import unicodedata
+from functools import cache
 
 COUNTERS = ("epoch", "row", "step")
 
@@ -27,6 +28,7 @@ _OLD = "old|before|previous|initial|avant|ancien|precedent"
 _NEW = "new|after|updated|apres|nouveau|['′’]"
 
 
+@cache
 def is_weight(role: str) -> bool:
     return bool(re.fullmatch(r"(old_)?(w\d+|b|S)", role))
 
@@ -36,6 +38,7 @@ def is_given(role: str) -> bool:
     return role in (*COUNTERS, "t") or role.startswith("x")
 
 
+@cache
 def rank(role: str) -> tuple[int, int, bool]:
     """Sorts the cells of a line in the order in which they are computed."""
     stages = ("epoch", "row", "x", "t", "old_", "a", "o", "error", "d", "")

@@ -11,12 +11,13 @@ from ..engine.rules import RULES
 from ..experiment.plans.layer import starting_weights
 from ..experiment.settings import FLAGS, Settings
 from ..text import InputError
-from .answers import COLUMNS, LINES, Answer, Line
+from .answers import LINES, Answer, Line
 from .headers import COUNTERS, is_weight
 from .problem import CHECKED_RULES, Problem, Shown, Vector, position
 
 Rows = list[tuple[Vector, float]]
 
+INPUTS = 20
 _TAKEN = {"rule", "learning_rate", "weights", "bias", "freeze_bias", "tie", "seed", "shuffle"}
 _HARMLESS = {"task", "max_epochs", "min_error", "half_mse"}
 
@@ -43,8 +44,8 @@ def require_checkable(settings: Settings) -> None:
 
 
 def rows_of(examples: Examples) -> Rows:
-    if examples.neurons > 1 or examples.count > LINES or examples.width > COLUMNS:
-        raise InputError("check.data_size", rows=LINES, inputs=COLUMNS)
+    if examples.neurons > 1 or examples.count > LINES or examples.width > INPUTS:
+        raise InputError("check.data_size", rows=LINES, inputs=INPUTS)
     every = np.arange(examples.count)
     pairs = zip(examples.dense(every).tolist(), examples.coded(every).tolist(), strict=True)
     return [(tuple(x), t) for x, (t,) in pairs]

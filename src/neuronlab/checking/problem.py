@@ -1,6 +1,7 @@
 """What was to be computed: a rule, starting weights, and the examples in the order shown."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from ..engine.rules import RULES, Rule
@@ -65,6 +66,7 @@ class Worked(NamedTuple):
         return -vector[-1] if role.endswith("S") else vector[position(role)]
 
 
+@cache
 def position(role: str) -> int:
     """Where an input or a weight stands in its vector."""
     return -1 if role[-1] in "bS" else int(role.lstrip("old_wx")) - 1

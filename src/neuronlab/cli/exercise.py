@@ -38,11 +38,11 @@ def exercise(
     if solution and solution.suffix.lower() not in formats:
         raise InputError("check.suffix", path=solution, suffixes=list(formats))
     task = checking.exercise(seed, rule)
-    print(task.title(lang), "", *task.statement(lang), "", sep="\n")
-    print_table(table_of(task.problem, None, lang), lang)
     if sheet:
         write_text(sheet, task.sheet(lang))
     if blank:
         write_text(blank, "\ufeff" * (lang == "fr") + task.blank(lang))  # or Excel garbles accents
     if solution:
         write_text(solution, task.solution(formats[solution.suffix.lower()], lang))
+    print(task.title(lang), "", *task.statement(lang), "", sep="\n")
+    print_table(table_of(task.problem, None, lang), lang)
