@@ -1,6 +1,7 @@
 """Run the benchmarks, and rewrite their tables in the docs."""
 
 import argparse
+import os
 import re
 import warnings
 from importlib import import_module
@@ -32,6 +33,7 @@ def main():
     parser.add_argument("--dry", action="store_true", help="print, and leave the docs alone")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # peers warn when told to stop at a given epoch
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as on a user's machine, for both sides
     for suite in options.suites or SUITES:
         text = import_module(f"benchmarks.{suite}").run(options)
         print(f"\n{suite}\n\n{text}", flush=True)

@@ -75,7 +75,7 @@ def networks(rng):
         ((2, 8, 8, 2), 500, 1, 5, "60x"),
         ((2, 8, 8, 2), 500, 16, 50, "60x"),
         ((64, 32, 10), 2000, 32, 20, "5x"),
-        ((784, 128, 10), 5000, 128, 3, "1x"),
+        ((784, 128, 10), 5000, 128, 10, "1x"),
     ):
         shared = {
             "hidden_layer_sizes": sizes[1:-1],
@@ -173,7 +173,12 @@ def sweeps(rng):
                 if np.mean((X @ model.partial_fit(X, y).coef_ + model.intercept_ - y) ** 2) < 0.17:
                     break
 
-    yield ["Sweep of 1,000 runs of 500 epochs", "10x", *versus(partial(ours, max_epochs=500), fixed)[0], ""]
+    yield [
+        "Sweep of 1,000 runs of 500 epochs",
+        "10x",
+        *versus(partial(ours, max_epochs=500), fixed)[0],
+        "",
+    ]
     mine, other = race(partial(ours, min_error=0.17, max_epochs=3000), until_done)
     times = duration(mine), duration(100 * other), ratio(100 * other / mine)
     yield ["Sweep of 1,000 runs to `min_error` (peer: 10 runs, times 100)", "10x", *times, ""]

@@ -13,8 +13,9 @@ SCRIPT = """
 import sys, pandas
 from sklearn.linear_model import SGDRegressor
 model = SGDRegressor(learning_rate="constant", eta0=1e-4, penalty=None)
-for chunk in pandas.read_csv(sys.argv[1], chunksize=100_000):
-    model.partial_fit(chunk.iloc[:, :-1], chunk.iloc[:, -1])
+for epoch in range(int(sys.argv[2])):
+    for chunk in pandas.read_csv(sys.argv[1], chunksize=100_000):
+        model.partial_fit(chunk.iloc[:, :-1], chunk.iloc[:, -1])
 """
 
 
@@ -27,21 +28,15 @@ def run(options):
         )
         with path.open("wb") as file:
             file.writelines([header, b"\n", *[rows] * round(options.gigabytes * 1e9 / len(rows))])
-        peer, peer_memory, _ = peak_megabytes([sys.executable, "-c", SCRIPT, path])
-        lines = [["pandas and scikit-learn, 1 epoch", duration(peer), "", f"{peer_memory:.0f} MB"]]
-        for name, flags in (
-            ("1 epoch", ["--rate", "1e-4", "--max-epochs", "1"]),
-            ("defaults, to the end", []),
-        ):
-            seconds, memory, _ = peak_megabytes([*TRAIN, path, *flags])
+        lines = []
+        for epochs in ("1", "5"):
+            peer = peak_megabytes([sys.executable, "-c", SCRIPT, path, epochs])[0]
+            ours, memory = peak_megabytes([*TRAIN, path, "--rate", "1e-4", "--max-epochs", epochs])
             lines.append(
-                [
-                    f"`neuronlab train`, {name}",
-                    duration(seconds),
-                    ratio(peer / seconds),
-                    f"{memory:.0f} MB",
-                ]
+                [epochs, duration(ours), duration(peer), ratio(peer / ours), f"{memory:.0f} MB"]
             )
+        ours, memory = peak_megabytes([*TRAIN, path])
+        lines.append(["Defaults, to the end", duration(ours), "", "", f"{memory:.0f} MB"])
     return table(
-        [f"{options.gigabytes:g} GB of CSV, 21 columns", "Time", "Speed", "Peak memory"], lines
+        [f"Epochs on {options.gigabytes:g} GB", "Ours", "Peer", "Speed", "Our peak memory"], lines
     )

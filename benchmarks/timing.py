@@ -69,17 +69,17 @@ def uneven(X, seed):
 
 
 def peak_megabytes(command):
-    """Run a command. Gives its time, its peak resident memory and what it printed."""
+    """Run a command. Gives its time and its peak resident memory."""
     began = time.perf_counter()
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
-        printed, peak = [], 0
-        reader = threading.Thread(target=lambda: printed.append(process.stdout.read()))
+        peak = 0
+        reader = threading.Thread(target=process.stdout.read)
         reader.start()
         while reader.is_alive():  # `wait4` would count the memory of this process too
             found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
             peak = int(found[1]) if found else peak
             reader.join(0.05)
     assert process.returncode == 0, command
-    return time.perf_counter() - began, peak * 1024 / 1e6, printed[0]
+    return time.perf_counter() - began, peak * 1024 / 1e6

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .api.experiments import repeat as repeat
     from .api.filtering import LMSFilter as LMSFilter
     from .api.loading import load as load
+    from .api.own_rules import rule as rule
     from .api.run import Run as Run
     from .api.sweeping import sweep as sweep
     from .api.training import train as train
@@ -64,6 +65,7 @@ _HOMES = {
     "read_table": "data.reading",
     "repeat": "api.experiments",
     "view": "viewer",
+    "rule": "api.own_rules",
     "sweep": "api.sweeping",
     "train": "api.training",
 }

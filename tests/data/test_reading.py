@@ -184,3 +184,7 @@ def test_limits(make, message):
 def test_a_wide_table():
     X = np.random.default_rng(0).integers(100, size=(6, 20_000))
     assert np.array_equal(read("\n".join(",".join(map(str, row)) for row in X)).X, X[:, :-1])
+
+
+def test_short_utf8_is_never_taken_for_windows_text():
+    assert read_table(io.BytesIO("Δw1,t\n1,2\n3,4.5".encode())).inputs == ["Δw1"]

@@ -13,6 +13,7 @@ READY = {
     "gates": "#truth table",
     "unlabelled&ran=1": "#diagnosis",
     "filter": "#waves .main-svg",
+    "check": "main form",
 }
 
 

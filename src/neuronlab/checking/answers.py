@@ -10,7 +10,7 @@ from typing import Any
 from ..data import limits
 from ..data.files.cells import Cells
 from ..data.files.formats import cells_of
-from ..data.files.opening import damaged, opened
+from ..data.files.opening import opened
 from ..data.origin import Reading
 from ..text import InputError, Message
 from .headers import COUNTERS, is_given, is_weight, plain, roles_of
@@ -25,7 +25,7 @@ _BLANK = re.compile(r"[-–—/=?….:\"]*|idem|same|unchanged|inchange")
 _START = re.compile(r"init\w*|start|depart|debut")
 _SUMMARY = re.compile(r"σ|sum|somme|total|final\w*|fin|end|update|miseajour")
 _HEADING = re.compile(r"#*(epoch|epoque)\d+")
-_ASIDE = re.compile(r"(?im)^(```\w*|[#* ]{0,9}(epoch|[eé]poque) ?\d+[*: ]*)(?=\r?$)")
+_ASIDE = re.compile(rb"(?im)^(```\w*|[#* ]{0,9}(epoch|\S{1,2}poque) ?\d+[*: ]*)(?=\r?$)")
 """Fences and "Epoch 2" have no separators, so the reader would refuse them as short rows."""
 _NUMBER = re.compile(
     r"([+-]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[+-]?\d{1,2})?)(?:/([1-9]\d?\d?))?"
@@ -108,13 +108,8 @@ def _rows(source: Any) -> tuple[str, list[tuple[int, list[str]]], list[Message]]
         _within(len(content), BYTES, "bytes", file.name)
         source = io.BytesIO(_tidied(content))
         source.name = file.name
-    try:
-        # The header is looked for here, by its words: a line of starting weights may pass for one.
-        cells = cells_of(source, Reading(header=False), lambda heading: range(len(heading.names)))
-    except InputError:
-        raise
-    except Exception as error:  # a broken workbook fails in many ways, and must not stop a folder
-        raise damaged(getattr(source, "name", "-"), error) from error
+    # The header is looked for here, by its words: a line of starting weights may pass for one.
+    cells = cells_of(source, Reading(header=False), lambda heading: range(len(heading.names)))
     if not isinstance(cells, Cells):
         raise InputError("check.no_header", source=source.name)
     heading = cells.heading
@@ -128,13 +123,8 @@ def _rows(source: Any) -> tuple[str, list[tuple[int, list[str]]], list[Message]]
 
 
 def _tidied(content: bytes) -> bytes:
-    """UTF-8 gets its mark, for a short table with a lone Δ may be taken for Windows text."""
-    if b"\0" in content:
-        return content
-    try:
-        return _ASIDE.sub("", content.decode("utf-8-sig")).encode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content
+    """Without the remarks that students write around a table."""
+    return content if b"\0" in content else _ASIDE.sub(b"", content)
 
 
 def _within(count: int, most: int, what: str, source: str) -> None:

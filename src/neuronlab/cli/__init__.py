@@ -34,6 +34,7 @@ def _no_command(context: typer.Context) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # or a tenth of a short command goes in sweeping what it imports
     try:
         app(prog_name="neuronlab")
     finally:

@@ -46,17 +46,17 @@ class ClusterFeed(Feed):
 
     def each(self, work: Callable[[MemoryFeed, int], Any], crew: Crew) -> list[Any]:
         """`work` on each block that has rows, in the order of the blocks whoever finishes first."""
-        from distributed import KilledWorker, wait
+        from distributed import KilledWorker
 
         for _ in range(TRIES):
             with suppress(CancelledError, KilledWorker):
                 futures = self.client.map(
                     _on_block, self.blocks, range(len(self.blocks)), work=work, pure=False
                 )
-                while not all(future.done() for future in futures):
+                while waiting := [future for future in futures if not future.done()]:
                     crew.pulse()
                     with suppress(TimeoutError):
-                        wait(futures, 0.1)
+                        waiting[-1].exception(timeout=0.1)
                 return [found for found in self.client.gather(futures) if found is not None]
             time.sleep(0.2)  # for the scheduler to tell which blocks went with the worker
             self.blocks = [

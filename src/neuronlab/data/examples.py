@@ -98,7 +98,7 @@ class Examples:
         if not self._small:
             return self
         rows, targets, shares = self.block
-        return Examples(**vars(self) | {"block": block_of(rows.copy(), targets.copy(), shares.copy())})
+        return replace(self, block=block_of(rows.copy(), targets.copy(), shares.copy()))
 
     @property
     def _small(self) -> bool:

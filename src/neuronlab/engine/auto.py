@@ -82,7 +82,9 @@ def target_moments(feed: Feed, crew: Crew) -> moments.Moments:
         if not len(piece.block.shares) and targets.shape[1] == 1:
             mean = targets.sum(axis=0) / len(targets)
             targets -= mean
-            return moments.Moments(float(len(targets)), mean, np.einsum("ij,ij->j", targets, targets))
+            return moments.Moments(
+                float(len(targets)), mean, np.einsum("ij,ij->j", targets, targets)
+            )
         shares = shares_of(piece)
         total = float(shares.sum())
         mean = np.einsum("i,ij->j", shares, targets) / total

@@ -10,7 +10,7 @@ import numpy as np
 from .auto import rows_per_piece
 from .blocks import Block, Floats, Order, Piece, block_of
 from .crew import Cancelled, Crew, one_blas_thread
-from .epochs import FINISH, JUDGE, LEARN, SCORE, WHOLE, Log, Visit
+from .epochs import FINISH, JUDGE, LEARN, SCORE, WHOLE, Log, Visit, packed
 from .families import Family
 from .feed import NO_ROWS, Feed, MemoryFeed
 from .frame import Frame
@@ -223,7 +223,7 @@ class Training:
         state = state or self.state
         if phases == SCORE and len(state.work):  # scoring may run on several threads
             state = state._replace(work=np.empty_like(state.work))
-        written = self.family.phases(block)(phases, block, visit, state, log)
+        written = self.family.phases(block)(phases, packed(block, visit, state, log))
         if phases & JUDGE:
             self.recorder.add(log.lines[:written], log.weights[:written])
             self._last_sums = log.sums[0]

@@ -42,7 +42,12 @@ class Log(NamedTuple):
         return cls(np.zeros((2, 4)), np.empty((epochs, 5)), np.empty((epochs, *shape)))
 
 
-Phases = Callable[[int, Block, Visit, State, Log], int]
+Phases = Callable[[int, tuple[Any, ...]], int]
+
+
+def packed(block: Block, visit: Visit, state: State, log: Log) -> tuple[Any, ...]:
+    """Compiled code takes in plain arrays five times faster than records and named tuples."""
+    return *block, *visit, state.plan.base, state.tally.base, state.model, state.work, *log
 
 
 def phases_of(
@@ -50,9 +55,11 @@ def phases_of(
 ) -> Callable[[Block], Phases]:
     """The epoch of one family. Numba can cache a closure over `inlined` functions."""
 
-    def run_phases(phases: int, block: Block, visit: Visit, state: State, log: Log) -> int:
+    def run_phases(phases: int, arrays: Any) -> int:
         """Run the given phases, and return the number of lines written."""
-        plan, tally, model, _ = state
+        block, visit, log = Block(*arrays[:3]), Visit(*arrays[3:6]), Log(*arrays[10:])
+        plan, tally, model = arrays[6][0], arrays[7][0], arrays[8]
+        state = State(plan, tally, model, arrays[9])
         sums = log.sums
         for line in range(len(log.lines)):
             if phases & SHUFFLE and plan.shuffle:
@@ -87,7 +94,9 @@ def phases_of(
         if kind not in entries:
             state = State.starting_at(np.zeros((1, 1)), new_plan())
             visit = Visit(*[np.empty(0, np.uint32)] * 3)
-            entries[kind] = entry(compiled, (0, block_of(*block), visit, state, Log.of(1, (1, 1))))
+            entries[kind] = entry(
+                compiled, (0, packed(block_of(*block), visit, state, Log.of(1, (1, 1))))
+            )
         return entries[kind]
 
     return for_rows

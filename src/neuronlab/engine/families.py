@@ -33,7 +33,9 @@ def _whole_cost(state: State, cells: float) -> float:
 
 def layer_activations(state: State, block: Block, i: int) -> Floats:
     met = np.empty((1, state.model.shape[1]))
-    neurons.answer(block.rows, i, frozen(state.weights()), state.plan, met, np.empty(1, np.intp))
+    neurons.answer(
+        block.rows, i, frozen(state.weights()), state.plan.base, met, np.empty(1, np.intp)
+    )
     return met
 
 

@@ -44,7 +44,7 @@ def _learn(block: Block, order: Order, state: State, threshold: bool, extras: bo
     rate = 1.0 if plan.batch else tally.rate
     bias_input = 1.0 if plan.learns_bias else 0.0
     weights, changed = model[WEIGHTS], model[PENDING if plan.batch else WEIGHTS]
-    far = plan.shuffle and is_far(block)
+    far = is_far(block, plan.shuffle)
     updates, seen = 0, tally.seen
     for position in range(len(order)):
         if far:
@@ -147,9 +147,8 @@ def _winner(
     """The class of a row and its activation, once `neuron` has had its say."""
     if classes <= 2:
         return int(o > 0), a
-    if neuron == 0 or beats(a - top, rows, i, weights[neuron], weights[winner], plan):
-        return neuron, a
-    return winner, top
+    wins = (neuron == 0) | beats(a - top, rows, i, weights[neuron], weights[winner], plan)
+    return winner + wins * (neuron - winner), a if wins else top
 
 
 @inlined
@@ -177,7 +176,10 @@ def _score(
     rows, targets, shares = block
     threshold = classes and plan.threshold
     squared = wrong = wrong_share = 0.0
+    far = is_far(block, False)
     for position in range(len(order)):
+        if far:
+            prefetch_coming(block, order, position)
         i = order[position]
         share = shares[i] if extras and len(shares) else 1.0
         winner, top, dots = 0, 0.0, (0.0, 0.0, 0.0, 0.0)
@@ -201,13 +203,13 @@ def _score(
 
 @kernel
 def answer(
-    rows: Any, first: int, weights: Floats, plan: Record, activations: Floats, winners: Array
+    rows: Any, first: int, weights: Floats, plans: Array, activations: Floats, winners: Array
 ) -> bool:
     """Fill in the activations and classes of rows `first` onwards. False if one is not finite.
 
     A tie is written as the zero it is on paper.
     """
-    broken = 0.0
+    plan, broken = plans[0], 0.0
     for position in range(len(activations)):
         i: Any = np.uint32(first + position)
         winner, top = 0, 0.0

@@ -98,10 +98,11 @@ _choose(
 
 
 @inlined
-def is_far(block: Block) -> bool:
-    """Whether the rows are too many to stay in the processor's own cache."""
+def is_far(block: Block, shuffled: bool) -> bool:
+    """Whether rows are worth asking for: too many for the cache, and shuffled or else short."""
     start, stop = span(block.rows, 0)
-    return bool(len(block.targets) * (np.int64(stop - start) + 1) > 1 << 16)
+    cells = np.int64(stop - start) + 1
+    return bool(len(block.targets) * cells > 1 << 16 and (shuffled or 8 < cells < 256))
 
 
 @inlined
@@ -147,7 +148,7 @@ def next_dots(rows: Any, i: int, weights: Floats, neuron: int, dots: Any, many: 
     """Four numbers that start with `w · x` of this neuron, given those of the neuron before."""
     if not many:
         return dot(rows, i, weights[neuron]), 0.0, 0.0, 0.0
-    return (dots[1], dots[2], dots[3], 0.0) if neuron % 4 else four_dots(rows, i, weights, neuron)
+    return (dots[1], dots[2], dots[3], 0.0) if neuron & 3 else four_dots(rows, i, weights, neuron)
 
 
 @inlined

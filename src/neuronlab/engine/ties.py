@@ -50,7 +50,7 @@ def output(a: float, rows: Any, i: int, w: Floats, plan: Record) -> float:
 @inlined
 def beats(lead: float, rows: Any, i: int, w: Floats, other: Floats, plan: Record) -> bool:
     """Whether an activation `lead` above another's wins. In a tie the earlier class stays."""
-    if 0 < lead <= WIDEST * plan.tie_rate:
+    if abs(lead) <= WIDEST * plan.tie_rate:  # rare, and so well predicted
         size = _rounding(rows, i, w, plan) + _rounding(rows, i, other, plan)
         return bool(lead > plan.precision * size)
     return lead > 0

@@ -23,7 +23,7 @@ from ..engine.driver import SLICE
 from ..engine.families import ROW_COST
 from ..engine.network_layout import joined
 from ..engine.neurons import answer
-from ..engine.state import Record, new_plan
+from ..engine.state import new_plan
 from ..engine.ties import precision_of
 from ..text import InputError
 
@@ -144,10 +144,12 @@ class Model:
         return 0 if self.classes is None else len(self.classes)
 
     @cached_property
-    def _plans(self) -> list[Record]:
+    def _plans(self) -> list[Array]:
         classes = self._class_count
         return [
-            new_plan(classes=classes, tie=self.tie, tie_rate=self.tie_rate, precision=precision)
+            new_plan(
+                classes=classes, tie=self.tie, tie_rate=self.tie_rate, precision=precision
+            ).base
             for precision in (precision_of(np.dtype(float)), precision_of(np.dtype(np.float32)))
         ]
 

@@ -13,7 +13,7 @@ import numpy as np
 from ..data.examples import Examples
 from ..data.inputs import LARGEST
 from ..engine.blocks import Floats, block_of
-from ..engine.epochs import WHOLE, Log, Visit
+from ..engine.epochs import WHOLE, Log, Visit, packed
 from ..engine.families import FAMILIES
 from ..engine.feed import NO_ROWS, MemoryFeed
 from ..engine.frame import WHITENED_WIDTH
@@ -58,14 +58,11 @@ class OneRow:
         self.before = self.weights.copy()
         self.log = Log.of(1, self.weights.shape)
         first = np.zeros(1, np.uint32)
-        self.arguments = (
-            WHOLE,
-            block_of(self.seen, self.target),
-            Visit(first, first.copy(), NO_ROWS),
-            self.state,
-            self.log,
+        block, visit = block_of(self.seen, self.target), Visit(first, first.copy(), NO_ROWS)
+        self.epoch, self.arrays = (
+            FAMILIES["layer"].phases(block),
+            packed(block, visit, self.state, self.log),
         )
-        self.epoch = FAMILIES["layer"].phases(self.arguments[1])
         self.tally, self.threshold, self.z = self.state.tally, online.rule.threshold, self.seen[0]
         self.state.plan["max_epochs"], self.tally["stop"] = 2**62, Stop.RUNNING
         self.ceiling = math.inf if self.threshold else float(self.state.plan["ceiling"])
@@ -99,7 +96,7 @@ class OneRow:
                 self._tell_follower()
         else:
             self.before[...] = self.weights
-        self.epoch(*self.arguments)
+        self.epoch(WHOLE, self.arrays)
         mse = self.log.lines[0, MSE]
         if (
             not (follower or mse <= self.ceiling or mse <= DIVERGENCE * target * target)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from ..data.examples import Examples
 from ..data.origin import Origin
 from ..engine.blocks import Array, Floats
@@ -64,7 +66,7 @@ class Outcome:
 
     @property
     def bias(self) -> Floats:
-        return self.model.layer[:, -1] * (self.task != "clusters")
+        return np.zeros(len(self.weights)) if self.task == "clusters" else self.model.layer[:, -1].copy()
 
     @property
     def threshold(self) -> Floats:

@@ -3,7 +3,7 @@
 The help of a setting is the entry of the same name in the catalogue `help.toml`.
 """
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from typing import Any
 
@@ -54,7 +54,11 @@ class Settings:
         0.5
         """
         return cls(
-            **{name: read(name, value) for name, value in given.items() if value is not None and value is not DEFAULTS.get(name)}
+            **{
+                name: read(name, value)
+                for name, value in given.items()
+                if value is not None and value is not DEFAULTS.get(name)
+            }
         )
 
     @property

@@ -76,7 +76,9 @@ class Checkpoint:
         ]
         if not all(same):
             raise InputError("storage.not_a_checkpoint", path=self.path)
-        training.state = State(state.plan, stored["tally"][()].copy(), state.model, stored["work"])
+        training.state = State(
+            state.plan, stored["tally"].reshape(1)[0], state.model, stored["work"]
+        )
         state.model[:] = stored["model"]
         training.recorder.resume(stored["lines"], stored["weights"], stored["weight_epochs"])
 

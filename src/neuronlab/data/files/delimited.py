@@ -55,12 +55,15 @@ def _one_column(head: str, reading: Reading) -> bool:
 
 
 def separator_of(head: str) -> str:
-    from clevercsv import Detector
-
     lines = [line for line in head.splitlines()[:200] if line.strip()]
     lines = lines[len(lines) // 4 :][:SAMPLE_LINES]  # past any title
     if not lines:
         return ","
+    present = [mark for mark in ",;\t| " if any(mark in line for line in lines)]
+    if len(present) == 1 and present != [" "]:
+        return present[0]
+    from clevercsv import Detector  # which takes a moment to load
+
     # Long rows say no more than their start, and the detector is slow on them.
     dialect = Detector().detect("\n".join(line[:500] for line in lines), delimiters=list(",;\t|"))
     candidates = [dialect.delimiter] if dialect and dialect.delimiter else []

@@ -78,7 +78,8 @@ def _last_line_end(data: bytes, quotes_before: int) -> int:
 
 def decoded(data: bytes, name: str) -> str:
     # A table is not prose, so no amount of punctuation should rule an encoding out.
-    match = from_bytes(data, cp_isolation=["utf_8", "cp1252"], threshold=100).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "cp1252"], threshold=100)
+    match = max(matches, key=lambda found: "utf_8" in found.could_be_from_charset, default=None)
     if match is None or b"\0" in data:
         raise InputError("tables.not_text", source=name)
     return str(match).removeprefix("\ufeff")

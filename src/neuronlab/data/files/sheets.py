@@ -21,16 +21,14 @@ def sheet_cells(content: bytes, source: str, reading: Reading, keep_text: KeepTe
         if content.startswith(b"PK"):
             _check_size(content, source)
         book = fastexcel.read_excel(content)
+        rows: list[Numbered] = []
         for name in _candidates(book.sheet_names, reading.sheet):
             rows = _rows(book, name)
             if len(rows) > 1 and max(len(row) for _, row in rows) > 1:
                 break
-    except (
-        fastexcel.FastExcelError,
-        zipfile.BadZipFile,
-        NotImplementedError,
-        RuntimeError,
-    ) as error:
+    except InputError:
+        raise
+    except (Exception, pl.exceptions.PanicException) as error:  # a workbook breaks in many ways
         raise damaged(source, error) from None
     grid, body = grid_of(rows, source, reading, keep_text)
     if len(book.sheet_names) > 1:

@@ -1,7 +1,6 @@
 """From settings and examples to a run that is ready to start: one module for each family."""
 
 import secrets
-from dataclasses import replace
 from types import ModuleType
 
 from ...data.examples import Examples

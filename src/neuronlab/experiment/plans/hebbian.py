@@ -62,6 +62,7 @@ def begin(
         tally["rate"] = 0.25 / (feed.total * (variance.sum() or 1))
     else:
         plan["adaptive"] = True
+        plan["patience"], plan["tolerance"] = 2 * competes, 2e-4
         plan["still"] = min(2e-2, max(3e-4, 1e-9 * feed.count * feed.width * units))
     spread = variance * frame.scale**2 if frame else variance
     start = Start(
@@ -110,7 +111,7 @@ def _seats(start: Start, settings: Settings) -> Floats:
     for chances in draws[: 1 if units * points.size > 1e7 else TRIES]:
         training = replace(start, feed=sample, frame=None).training(Crew(threads=1))
         _seat(training.state, np.pad(_spread_apart(points, chances), ((0, 0), (0, 1))), len(points))
-        training.run(until=max(2, min(8, 3000 // len(points))))
+        training.run(until=max(1, min(8, 2000 // len(points))))
         trials.append((training.mse(), training.state.model[WEIGHTS]))
     return min(trials, key=lambda trial: trial[0])[1]
 

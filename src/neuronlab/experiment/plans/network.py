@@ -127,7 +127,7 @@ def begin(
         _penalise(state, sizes, settings.alpha, frame)
     start = Start(rule_of(settings), feed, state, frame, moments, variance)
     if frame is None:
-        start.set_ceiling(halving(settings) * size, True, crew)
+        start.set_ceiling(halving(settings) * size, examples.classes is None, crew)
     return start
 
 

@@ -73,7 +73,7 @@ async function build() {
   document.title = `${t(`page_${current()}`)} · neuronlab`;
   const { show } = await import(`./pages/${PAGES[current()]}.js`);
   if (signal.aborted) return;
-  const main = h("main", { class: current() });
+  const main = h("main");
   fill(help, t("help_invite"));
   // The desk stays in place: taking the lessons out of the document would reset their scrolling.
   if (desk.isConnected) desk.previousSibling.replaceWith(header());

@@ -79,7 +79,6 @@ function exerciseCard(signal) {
 }
 
 export function show(main, signal) {
-  main.className = "checking"; // the class "check" lays out a checkbox
   const [verdict, shown] = [h("div", { id: "verdict", role: "status" }), h("div", { id: "marked" })];
   const refused = (message) => {
     fill(shown);
