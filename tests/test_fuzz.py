@@ -8,8 +8,8 @@ import json
 import os
 import random
 import traceback
-from pathlib import Path
 from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
@@ -19,7 +19,6 @@ from fastapi.testclient import TestClient
 import neuronlab
 from neuronlab.api.experiments import run_on, settings_for, table_for
 from neuronlab.api.loading import model_from
-from neuronlab.engine.crew import Cancelled
 from neuronlab.experiment.running import Watch
 from neuronlab.experiment.settings import KINDS
 from neuronlab.storage.documents import loads
@@ -33,10 +32,12 @@ from neuronlab.text import NeuronlabError
 from neuronlab.viewer.app import build_app
 
 COUNT = int(os.environ.get("NEURONLAB_FUZZ", "200"))
+FINDINGS = {"models": [1911, 4697], "requests": [15620, 18011]}
+"""Seeds that once gave a traceback."""
 WORDS = [
-    *"0 1 -1 2 3 7 0.5 0,1 1e308 -1e308 1e-320 1e99 nan inf 1000000000 true false auto random full".split(),
-    *"hebb hebb-plain perceptron gradient adaline backprop oja sanger competitive hebb-bare relu".split(),
-    *"xor line spiral three-classes regression classification squared landscape correct model wav".split(),
+    *["0", "1", "-1", "2", "3", "7", "0.5", "0,1", "1e308", "-1e308", "1e-320", "1e99", "nan", "inf", "1000000000", "true", "false", "auto", "random", "full"],
+    *["hebb", "hebb-plain", "perceptron", "gradient", "adaline", "backprop", "oja", "sanger", "competitive", "hebb-bare", "relu"],
+    *["xor", "line", "spiral", "three-classes", "regression", "classification", "squared", "landscape", "correct", "model", "wav"],
     *["", " ", "1,2", "1e200 1e200", "2,2", "\0", "é\u202e", "<b>", "{x}", '"', "(", "\n", ";", "\t", "9" * 400, "٣", "²"],
     *["[]", "{}", '{"0":"a","9":"b"}', "[[0,0,1],[1,1,2]]", "[[1,2]]", '[[0,0,"a"],[0,0,"b"]]', "[[1e99,1e99],[-1e99,0]]"],
 ]  # fmt: skip
@@ -80,8 +81,8 @@ PAGES = BENCH | {
 }
 FIELDS = [
     *KINDS, *PAGES,
-    *"v data table upload points labels target ignore text sheet header decimal dates holdout folds".split(),
-    *"rates figure action export taps leakage normalized signal_table column reference_column exercise answer".split(),
+    *["v", "data", "table", "upload", "points", "labels", "target", "ignore", "text", "sheet", "header", "decimal", "dates", "holdout", "folds"],
+    *["rates", "figure", "action", "export", "taps", "leakage", "normalized", "signal_table", "column", "reference_column", "exercise", "answer"],
 ]  # fmt: skip
 
 
@@ -219,7 +220,7 @@ def requests():
 @pytest.mark.parametrize("reader", [formulas, models, experiments, links, answers, requests])
 def test_mangled_input(reader):
     (make, use), faults, accepted = reader(), {}, 0
-    for seed in range(COUNT):
+    for seed in [*range(COUNT), *FINDINGS.get(reader.__name__, [])]:
         given = make(random.Random(seed))
         try:
             with suppress(NeuronlabError):

@@ -66,7 +66,11 @@ class Outcome:
 
     @property
     def bias(self) -> Floats:
-        return np.zeros(len(self.weights)) if self.task == "clusters" else self.model.layer[:, -1].copy()
+        return (
+            np.zeros(len(self.weights))
+            if self.task == "clusters"
+            else self.model.layer[:, -1].copy()
+        )
 
     @property
     def threshold(self) -> Floats:

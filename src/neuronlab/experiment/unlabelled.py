@@ -63,7 +63,8 @@ class Clusters(Model):
         chosen = []
         for unit, centre in enumerate(self.centres):
             votes = np.bincount(numbers[winners == unit], minlength=len(known))
-            distances = (((points - centre) * self.scale) ** 2).sum(axis=1)
+            with np.errstate(over="ignore"):  # the centre may have run away
+                distances = (((points - centre) * self.scale) ** 2).sum(axis=1)
             chosen.append(
                 numbers[np.where(votes[numbers] == votes.max(), distances, np.inf).argmin()]
             )

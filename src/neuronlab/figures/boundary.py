@@ -99,6 +99,7 @@ def _path(x: Any, y: Any, name: str) -> Trace:
     }
 
 
+@np.errstate(all="ignore")
 def _units(run: Outcome, scene: Scene, X: Floats, language: str) -> list[Trace]:
     """Axes as lines through the mean, or centres among the rows they win."""
     if isinstance(run.model, Components):
@@ -135,6 +136,7 @@ def _fitted(run: Outcome, scene: Scene, span: tuple[float, float], language: str
     return [_path(span, span, say("figures.perfect", language))] if scene.kind == "fit" else []
 
 
+@np.errstate(all="ignore")  # the weights may have run away
 def _regions(
     run: Outcome, scene: Scene, ranges: list[tuple[float, float]], language: str
 ) -> list[Trace]:

@@ -184,7 +184,10 @@ def _consistency(stored: StoredRun, settings: Settings, model: Model) -> dict[st
         "settings": (settings.task is None) == (family == "hebbian"),
         "inputs": stored.inputs is None or len(stored.inputs) == model.width,
         "classes": fitting,
-        "result": (stored.result.errors is None) == (classes is None or kind == "clusters"),
+        "result": (stored.result.errors is None) == (classes is None or kind == "clusters")
+        and (-math.inf if stored.result.errors is None else -1e-9)
+        <= stored.result.score
+        <= 1 + 1e-9,
         "data": not prepared
         or (
             prepared.first_index in (None, 0, 1)
