@@ -35,31 +35,20 @@ COUNT = int(os.environ.get("NEURONLAB_FUZZ", "200"))
 FINDINGS = {"models": [1911, 4697], "requests": [15620, 18011]}
 """Seeds that once gave a traceback."""
 WORDS = [
-    *["0", "1", "-1", "2", "3", "7", "0.5", "0,1", "1e308", "-1e308", "1e-320", "1e99", "nan", "inf", "1000000000", "true", "false", "auto", "random", "full"],
-    *["hebb", "hebb-plain", "perceptron", "gradient", "adaline", "backprop", "oja", "sanger", "competitive", "hebb-bare", "relu"],
-    *["xor", "line", "spiral", "three-classes", "regression", "classification", "squared", "landscape", "correct", "model", "wav"],
-    *["", " ", "1,2", "1e200 1e200", "2,2", "\0", "é\u202e", "<b>", "{x}", '"', "(", "\n", ";", "\t", "9" * 400, "٣", "²"],
-    *["[]", "{}", '{"0":"a","9":"b"}', "[[0,0,1],[1,1,2]]", "[[1,2]]", '[[0,0,"a"],[0,0,"b"]]', "[[1e99,1e99],[-1e99,0]]"],
+    "0", "1", "-1", "2", "3", "7", "0.5", "0,1", "1e308", "-1e308", "1e-320", "1e99", "nan",
+    "inf", "1000000000", "true", "false", "auto", "random", "full", "hebb", "hebb-plain",
+    "perceptron", "gradient", "adaline", "backprop", "oja", "sanger", "competitive", "hebb-bare",
+    "relu", "xor", "line", "spiral", "three-classes", "regression", "classification", "squared",
+    "landscape", "correct", "model", "wav", "", " ", "1,2", "1e200 1e200", "2,2", "\0", "é\u202e",
+    "<b>", "{x}", '"', "(", "\n", ";", "\t", "9" * 400, "٣", "²", "[]", "{}", '{"0":"a","9":"b"}',
+    "[[0,0,1],[1,1,2]]", "[[1,2]]", '[[0,0,"a"],[0,0,"b"]]', "[[1e99,1e99],[-1e99,0]]",
 ]  # fmt: skip
 VALUES = [
-    None,
-    True,
-    0,
-    -1,
-    2,
-    1.5,
-    1e308,
-    10**30,
-    [],
-    {},
-    [[]],
-    [0],
-    [[1.0]],
-    ["a"],
-    "\ud800",
+    None, True, 0, -1, 2, 1.5, 1e308, 10**30, [], {}, [[]], [0], [[1.0]], ["a"], "\ud800",
     *WORDS[::3],
-]
-TABLE = "a;tint;day;t\n1,5;red;01/13/2020;A\n2;tan;02/01/2020;B\n?;red;03/01/2020;A\n4;tan;04/01/2020;B\n"
+]  # fmt: skip
+TABLE = "a;tint;day;t\n1,5;red;01/13/2020;A\n2;tan;02/01/2020;B\n"
+TABLE += "?;red;03/01/2020;A\n4;tan;04/01/2020;B\n"
 ANSWER = "x1,x2,t,a,o,w1,w2,b\n1,1,1,0,-1,1,1,1\n1,0,-1,2,1,0,1,0\n0,1,-1,1,1,0,0,-1\n"
 BENCH = dict.fromkeys(("x1", "x2", "w1", "w2", "threshold", "step", "expected", "frozen"), "1")
 LINKS = [
@@ -80,9 +69,10 @@ PAGES = BENCH | {
     "lesson": "1",
 }
 FIELDS = [
-    *KINDS, *PAGES,
-    *["v", "data", "table", "upload", "points", "labels", "target", "ignore", "text", "sheet", "header", "decimal", "dates", "holdout", "folds"],
-    *["rates", "figure", "action", "export", "taps", "leakage", "normalized", "signal_table", "column", "reference_column", "exercise", "answer"],
+    *KINDS, *PAGES, "v", "data", "table", "upload", "points", "labels", "target", "ignore",
+    "text", "sheet", "header", "decimal", "dates", "holdout", "folds", "rates", "figure",
+    "action", "export", "taps", "leakage", "normalized", "signal_table", "column",
+    "reference_column", "exercise", "answer",
 ]  # fmt: skip
 
 
