@@ -7,7 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 120_000
+PATIENCE = 90_000
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 

@@ -37,7 +37,7 @@ def press(page, name, fields):
     with page.expect_response(answers, timeout=120_000) as caught:
         page.click(f'[data-experiment="{name}"]')
     assert caught.value.ok
-    expect(page.locator(f"main.{fields['page']} {FINISHED[fields['page']]}")).to_be_attached()
+    expect(page.locator(f"main.page-{fields['page']} {FINISHED[fields['page']]}")).to_be_attached()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -68,7 +68,7 @@ def test_an_answer_waits_for_a_prediction_and_outlives_pages_and_languages(visit
     page = visit("#v=1&lesson=4")
     question = page.locator('[data-question="majority"]')
     question.locator("[data-experiment]").click()
-    expect(page.locator("main.gates")).to_be_visible()
+    expect(page.locator("main.page-gates")).to_be_visible()
     expect(question).not_to_contain_text("equal weights")
     question.locator('[data-choice="not_enough"]').click()
     expect(question).to_contain_text("The answer was: No, one is enough")
@@ -76,7 +76,7 @@ def test_an_answer_waits_for_a_prediction_and_outlives_pages_and_languages(visit
     assert place > 100
 
     page.click("#page_workbench")
-    expect(page.locator("main.workbench")).to_be_visible()
+    expect(page.locator("main.page-workbench")).to_be_visible()
     assert page.evaluate(PLACE) == place
     page.click("#close_lessons")
     expect(page.locator("#lessons")).to_be_hidden()

@@ -18,7 +18,7 @@ const PAGES = {
 const current = () => (Object.hasOwn(PAGES, link.page) ? link.page : "lab");
 const hiding = new CSSStyleSheet();
 const help = h("footer", { id: "help", "data-part": "help" });
-const desk = h("div", { class: "desk" }, h("main"), panel);
+const desk = h("div", { class: "desk" }, h("main", { class: `page-${current()}` }), panel);
 const dark = matchMedia("(prefers-color-scheme: dark)");
 let page = new AbortController();
 
@@ -73,7 +73,7 @@ async function build() {
   document.title = `${t(`page_${current()}`)} · neuronlab`;
   const { show } = await import(`./pages/${PAGES[current()]}.js`);
   if (signal.aborted) return;
-  const main = h("main");
+  const main = h("main", { class: `page-${current()}` });
   fill(help, t("help_invite"));
   // The desk stays in place: taking the lessons out of the document would reset their scrolling.
   if (desk.isConnected) desk.previousSibling.replaceWith(header());
