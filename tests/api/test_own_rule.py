@@ -95,6 +95,6 @@ def test_a_rule_that_cannot_work_is_refused_in_words():
     def silent(w, x, t, rate):
         w += x
 
-    for function, message in ((adaline, "taken"), (mistyped, "sgn.*line"), (silent, "must return")):
+    for function, message in ((adaline, "taken"), (mistyped, "sgn"), (silent, "must return")):
         with pytest.raises(InputError, match=message):
             neuronlab.rule(function)

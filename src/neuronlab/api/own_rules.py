@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
-
 from ..engine.own import family_of
 from ..engine.rules import OWN, RULES, Rule
 from ..experiment.kinds import Number
@@ -35,9 +33,9 @@ def rule(
         raise InputError("errors.own_arguments", name=name)
     try:
         family = family_of(function)
-    except (NumbaError, UnsupportedBytecodeError) as error:
+    except Exception as error:  # Numba passes on whatever it meets in the function
         # Numba's report runs to pages. Its cause comes first, and it quotes the line at fault.
-        lines = [line.strip() for line in str(error).splitlines()]
+        lines = [line.strip() for line in (str(error) or repr(error)).splitlines()]
         cause = next(line for line in lines if line and not line.startswith("Failed in"))
         places = [line for line in lines if line.startswith("File") and "engine" not in line]
         raise InputError(

@@ -119,6 +119,7 @@ def _neurons(training: Training, x: Floats, t: Floats, met: Floats, *weights: Fl
     return t, [LayerStep(a, output, None, *weights)]
 
 
+@np.errstate(all="ignore")  # the weights may have run away
 def _network(training: Training, x: Floats, t: Floats, met: Floats, *weights: Floats) -> Explained:
     plan = training.state.plan
     sizes = plan["sizes"][: plan["depth"] + 1].tolist()
@@ -130,6 +131,7 @@ def _network(training: Training, x: Floats, t: Floats, met: Floats, *weights: Fl
     return (t + 1) / 2 if plan["classes"] else t, layers
 
 
+@np.errstate(all="ignore")  # the weights may have run away
 def _unlabelled(
     training: Training, x: Floats, t: Floats, met: Floats, *weights: Floats
 ) -> Explained:
