@@ -37,6 +37,9 @@ def visitor(url, number, until, times, faults):
             seed, began = rng.randrange(10**6), time.perf_counter()
             try:
                 reply = client.post("api/run", json={"link": link | {"seed": str(seed)}})
+                if reply.status_code == 410:  # the server forgot the file: do as the page does
+                    client.post("api/upload?name=mine.csv", content=content)
+                    reply = client.post("api/run", json={"link": link | {"seed": str(seed)}})
                 times.append(time.perf_counter() - began)
                 start, done, _, _ = (
                     e for e in map(json.loads, reply.text.splitlines()) if e["event"] != "progress"
@@ -62,7 +65,9 @@ def hog(url, until, faults):
             reply = client.post(
                 "api/run", json={"link": link | {"hidden": "390,390", "learning_rate": "1e-6"}}
             )
-            faults += [reply.text[:200]] * ("seconds" not in reply.text)
+            if "seconds" not in reply.text:
+                faults.append(reply.text[:200])
+                time.sleep(1)
 
 
 def run(options):

@@ -25,8 +25,9 @@ PLAY = """async () => {
   const began = performance.now(), gaps = [];
   document.getElementById("run").click();
   while (!document.querySelector("#weight_table td")) await frame();
-  let last = await frame();
+  await new Promise((painted) => setTimeout(painted));
   const first = performance.now() - began;
+  let last = await frame();
   while (play.disabled || play.ariaLabel === "Pause") {
     const now = await frame();
     gaps.push(now - last);
@@ -124,7 +125,7 @@ def run(options):
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_context(
-            locale="en-GB", viewport={"width": 1366, "height": 800}
+            bypass_csp=True, locale="en-GB", viewport={"width": 1366, "height": 800}
         ).new_page()
         page.add_init_script(USABLE)
         page.goto(url)

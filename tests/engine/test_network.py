@@ -187,3 +187,30 @@ def test_every_family_is_saved_plotted_and_traced(rule, tmp_path, cli):
 
 def test_the_preset_of_one_neuron_does_not_cut_a_network_short(cli):
     assert "4 of 4" in cli("train", "xor", "--rule", "backprop", "--seed", 1).stdout
+
+
+def test_each_target_is_learned_whatever_its_scale():
+    X = naive.noisy(300, 3)[0]
+    Y = np.c_[X @ [1, 2, 3] + 1e4, X[:, 0] * 1e-3]
+    run = train(X, Y, rule="backprop", seed=0)
+    errors = np.mean((run.predict(X) - Y) ** 2, axis=0)
+    assert (errors < 0.01 * Y.var(axis=0)).all()
+    assert run.mse == pytest.approx(errors.mean())
+    step = next(run.steps())
+    assert step.layers[1].delta == pytest.approx(step.target - step.output)
+
+
+def test_single_rows_suit_a_target_far_from_zero_before_and_after_fit():
+    X = naive.noisy(300, 3)[0]
+    y = X @ [1, 2, 3] + 1000
+    fitted, fresh = BackpropRegressor(random_state=0).fit(X, y), BackpropRegressor(random_state=0)
+    for i in range(300):
+        fresh.partial_fit(X[i : i + 1], y[i : i + 1])
+        assert i > 10 or fitted.partial_fit(X[i : i + 1], y[i : i + 1]).score(X, y) > 0.99
+    assert fresh.score(X, y) > 0.9
+
+
+def test_the_rate_advised_for_relu_does_not_kill_it():
+    settings = {"rule": "backprop", "activation": "relu", "task": "regression", "seed": 1}
+    advice = train(dataset("xor"), learning_rate=1000, **settings).diagnosis.suggestion
+    assert train(dataset("xor"), **settings | advice).score > 0.9

@@ -78,6 +78,8 @@ def train(
         notify([Message("storage.not_saved", path=save)], lang)
     elif save:
         run.save(save)
+    if checkpoint and run.stop == "cancelled":
+        notify([Message("storage.resumable", path=checkpoint)], lang)
     if report:
         run.report(report, lang)
     exit_for(run)

@@ -73,6 +73,9 @@ def gathered(
     heads = client.gather(
         client.compute([delayed(_head)(*part[:3], names, 2 + 2000 // len(parts)) for part in parts])
     )
+    for head in heads:
+        if isinstance(head, InputError):
+            raise head
     few_rows, few_labels = map(np.concatenate, zip(*heads, strict=True))
     sample = Examples.checked(few_rows, few_labels, None, task, wants_classes)
     blocks = [delayed(_block)(sample.classes, *part[1:]) for part in parts]
@@ -88,10 +91,15 @@ def gathered(
     return replace(sample, names=names, feed=ClusterFeed(client, len(futures), futures.__getitem__))
 
 
-def _head(first: int, X: Any, y: Any, names: list[str] | None, count: int) -> tuple[Array, Array]:
+def _head(
+    first: int, X: Any, y: Any, names: list[str] | None, count: int
+) -> tuple[Array, Array] | InputError:
     """Some rows of a partition, and two for each label. A broken number is named here."""
-    rows, labels = as_rows(X), as_labels(y)
-    check_finite(rows, names, LARGEST, first)
+    try:
+        rows, labels = as_rows(X), as_labels(y)
+        check_finite(rows, names, LARGEST, first)
+    except InputError as error:
+        return error  # raised here, it would fill the worker's log with a traceback
     chosen = np.arange(min(count, len(labels)))
     if labels.ndim == 1 and len(distinct(labels)) <= MOST_CLASSES:
         chosen = np.concatenate([chosen, *[np.unique(labels, return_index=True)[1]] * 2])

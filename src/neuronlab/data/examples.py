@@ -54,6 +54,7 @@ class Examples:
         if y is None:
             return examples
         labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+        labels = labels[:, 0] if labels.shape == (count, 1) else labels
         if labels.shape != (count,):
             raise InputError("errors.lengths", rows=count, targets=labels.size)
         known = np.flatnonzero([not is_absent(label) for label in labels.tolist()])

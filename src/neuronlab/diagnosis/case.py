@@ -34,17 +34,22 @@ class Case:
         return epochs * self.feed.count * row <= TRIAL_WORK
 
     def lower_rate(self) -> float:
-        """Where no formula gives the edge of stability: the first lower rate that proves calm."""
+        """Where no formula gives the edge of stability: a lower rate that proves calm."""
         rate, epochs = float(self.run.settings.learning_rate), 20 if self.affords(200) else 1
+        # A rate may be calm only because it has killed the units, so lower ones are tried too.
+        calm: tuple[float, float] | None = None
         for _ in range(40):
             rate = rounded(rate / 4)
             trial = self.trial(learning_rate=rate, max_epochs=epochs)
             if trial is None:
                 break
             mse = trial.history.mse
-            if trial.stop != "diverged" and mse.max() <= 1.1 * mse[0] and trial.score > -1:
+            sound = trial.stop != "diverged" and mse.max() <= 1.1 * mse[0] and trial.score > -1
+            if calm and (trial.mse > 1.05 * calm[1] or rate < calm[0] / 20):
                 break
-        return rate
+            if sound and (calm is None or trial.mse < 0.95 * calm[1]):
+                calm = rate, trial.mse
+        return calm[0] if calm else rate
 
     def trial(self, **change: Any) -> Outcome | None:
         """The same experiment with some settings changed; `None` if the time runs out."""

@@ -22,7 +22,7 @@ def examine_network(case: Case, found: Diagnosis) -> None:
     if run.stop == "diverged":
         return too_high(case, found)
     if run.errors == 0 or run.stop == "min_error" or (run.errors is None and run.score >= GOOD):
-        return found.add("network_fits")
+        return found.add("network_fitted" if run.held_out else "network_fits")
     if run.errors:
         contradictions(case, found)
     assert isinstance(run.model, Network)

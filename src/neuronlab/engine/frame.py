@@ -105,19 +105,38 @@ class Frame:
 
 @dataclass(frozen=True)
 class NetworkFrame(Frame):
-    """Only the first layer sees the inputs, and only the last sees the `gain` of the targets."""
+    """Only the first layer sees the inputs. The last sees each target as `(t - centre) / gain`."""
 
     sizes: tuple[int, ...] = ()
-    gain: float = 1.0
+    centre: Any = 0.0
+    gain: Any = 1.0
+
+    def carry(self, piece: Piece) -> Piece:
+        (rows, targets, shares), order = carried = super().carry(piece)
+        if np.ndim(self.gain) == 0:  # classes
+            return carried
+        return Piece(block_of(rows, (targets - self.centre) / self.gain, shares), order)
+
+    def for_targets(self, targets: Any, centred: bool) -> "NetworkFrame":
+        """Standardising targets that have these `Moments`."""
+        spread = np.sqrt(targets.covariance + (not centred) * targets.mean**2)
+        gain = np.where(spread > 1e-14 * np.abs(targets.mean), spread, 1.0)
+        return replace(self, centre=targets.mean * centred, gain=gain)
+
+    def _outputs(self) -> tuple[Floats, Floats]:
+        """What multiplies the last layer, and what is then added to it."""
+        offset = np.zeros((self.sizes[-1], self.sizes[-2] + 1))
+        offset[:, -1] = self.centre
+        return np.reshape(self.gain, (-1, 1)), offset
 
     def entered(self, weights: Floats, keep_rest: bool = True) -> tuple[Frame, Floats]:
-        first, *hidden, last = split(weights, list(self.sizes))
+        (first, *hidden, last), (gain, offset) = split(weights, list(self.sizes)), self._outputs()
         frame, first = Frame(self.shift, self.scale).entered(first)
-        return replace(self, rest=frame.rest), joined([first, *hidden, last / self.gain])
+        return replace(self, rest=frame.rest), joined([first, *hidden, (last - offset) / gain])
 
     def leave(self, inside: Floats) -> Floats:
-        first, *hidden, last = split(inside, list(self.sizes))
-        return joined([super().leave(first), *hidden, last * self.gain])
+        (first, *hidden, last), (gain, offset) = split(inside, list(self.sizes)), self._outputs()
+        return joined([super().leave(first), *hidden, last * gain + offset])
 
 
 class PointFrame(Frame):

@@ -17,6 +17,7 @@ from .network_layout import activations_of, deltas_of, outputs_of, spare, target
 from .neurons import target
 from .rows import copy_row, prefetch_coming
 from .state import (
+    GAIN,
     LAG,
     LOSS,
     PENALTY,
@@ -118,7 +119,7 @@ def _seat(block: Block, i: int, work: Floats, plan: Record, place: int) -> float
     t = targets_of(work, plan, place + 1)[place]
     for j in range(len(t) - 1):
         value = target(block.targets, i, j, plan.classes)
-        t[j] = (value + 1) / 2 if plan.classes else value / plan.gain
+        t[j] = (value + 1) / 2 if plan.classes else value
     t[-1] = block.shares[i] if len(block.shares) else 1.0
     return float(t[-1])
 
@@ -169,17 +170,18 @@ def score(block: Block, order: Order, state: State, sums: Floats) -> None:
         t, y = targets_of(work, plan, count), outputs_of(work, plan, plan.depth, count)
         a = activations_of(work, plan, plan.depth, count)
         for row in range(count):
-            share, squared = t[row, -1], 0.0
+            share, squared, loss = t[row, -1], 0.0, 0.0
             for j in range(a.shape[1]):
-                squared += (t[row, j] - y[row, j]) ** 2 + (a[row, j] - a[row, j])  # NaN must show
-            loss = squared
+                own_error = (t[row, j] - y[row, j]) ** 2 + (a[row, j] - a[row, j])  # NaN must show
+                squared += own_error * model[GAIN, 0, j] ** 2
+                loss += own_error
             if plan.classes:
                 own, top = int(block.targets[order[first + row], 0]), _class_of(a[row])
                 sums[WRONG] += own != top
                 sums[WRONG_SHARE] += share * (own != top)
                 if plan.cross_entropy:
                     loss = 2 * _surprise(a[row], y[row], own, top)
-            sums[SQUARED] += share * squared * plan.gain**2
+            sums[SQUARED] += share * squared
             sums[LOSS] += share * loss
 
 

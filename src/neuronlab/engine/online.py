@@ -10,10 +10,10 @@ from .blocks import Floats, Piece, shares_of, values_of
 from .conditioning import Aim, Conditioning, column_spreads, scaled, standardised, whitened
 from .crew import Crew
 from .feed import Feed
-from .frame import WHITENED_WIDTH, Frame
+from .frame import WHITENED_WIDTH, Frame, NetworkFrame
 from .hebbian import experience_of
 from .moments import Moments
-from .state import LAG, PREVIOUS, WEIGHTS, State
+from .state import GAIN, LAG, PREVIOUS, WEIGHTS, State
 
 GROWTH = 1.25
 """A frame that is costly to build is rebuilt each time the rows seen have grown by this factor."""
@@ -39,8 +39,10 @@ class Follower:
         self.moments = found if self.moments is None else self.moments + found
         return self.moments
 
-    def resume(self, moments: Moments, count: int, total: float, state: State) -> None:
-        """Take up where a run on `count` rows with these moments ended."""
+    def resume(
+        self, moments: Moments, count: int, total: float, state: State, frame: Frame | None
+    ) -> None:
+        """Take up where a run on `count` rows with these moments ended, in this frame."""
         self.moments, self.count, self.total = moments, count, total
 
     def _survey(self, feed: Feed, crew: Crew) -> Moments:
@@ -51,27 +53,34 @@ class Follower:
 
 
 class NetworkFollower(Follower):
-    """The weights stay as they are while the scale of the inputs settles under them."""
+    """The weights stay as they are while the scales of inputs and targets settle under them."""
 
     def __init__(self, aim: Aim) -> None:
         self.aim = aim
         self._first = 0.0
+        self._targets: Moments | None = None
 
-    def resume(self, moments: Moments, count: int, total: float, state: State) -> None:
-        super().resume(moments, count, total, state)
+    def resume(
+        self, moments: Moments, count: int, total: float, state: State, frame: Frame | None
+    ) -> None:
+        super().resume(moments, count, total, state, frame)
         assert self.frame
-        weights = self.frame.leave(state.weights())
-        self.frame, inside = self._rescaled(moments).entered(weights)
+        assert isinstance(frame, NetworkFrame)
+        self.frame, inside = frame.entered(self.frame.leave(state.weights()))
         state.restart_at(inside)
         state.tally["rate"] /= 10  # the weights are good already
-
-    def _rescaled(self, moments: Moments) -> Frame:
-        assert self.frame
-        plain = scaled(moments, self.total, self.aim).frame
-        return replace(self.frame, shift=plain.shift, scale=plain.scale, rest=None)
+        if not state.plan["classes"]:
+            self._targets = Moments(total, frame.centre, total * frame.gain**2)
 
     def _follow(self, moments: Moments, feed: Feed, crew: Crew, state: State) -> State:
-        self.frame = self._rescaled(moments)
+        assert isinstance(self.frame, NetworkFrame)
+        plain = scaled(moments, self.total, self.aim).frame
+        frame = replace(self.frame, shift=plain.shift, scale=plain.scale, rest=None)
+        if not state.plan["classes"]:
+            found = auto.target_moments(feed, crew)
+            self._targets = found if self._targets is None else self._targets + found
+            frame = frame.for_targets(self._targets, self.aim.centred)
+        self.frame, state.model[GAIN, 0, : frame.sizes[-1]] = frame, frame.gain
         # With no epoch to judge, the step declines with the number of updates.
         self._first = self._first or float(state.tally["rate"])
         state.tally["rate"] = self._first / math.sqrt(1 + state.tally["seen"] / 50)
@@ -82,8 +91,10 @@ class HebbianFollower(Follower):
     def __init__(self, competes: bool) -> None:
         self.competes = competes
 
-    def resume(self, moments: Moments, count: int, total: float, state: State) -> None:
-        super().resume(moments, count, total, state)
+    def resume(
+        self, moments: Moments, count: int, total: float, state: State, frame: Frame | None
+    ) -> None:
+        super().resume(moments, count, total, state, frame)
         units = state.model.shape[1]
         spread = 1 / units if self.competes else column_spreads(moments, total)[1].mean()
         experience_of(state)[:], state.tally["seen"] = total * spread, count

@@ -73,7 +73,6 @@ PLAN = _record(
     cross_entropy=bool,
     batch_size=int,  # 0 for the whole epoch
     momentum=float,
-    gain=float,  # the targets are divided by this
     depth=int,
     chunk=int,
     sizes=(int, MOST_LAYERS + 2),
@@ -114,13 +113,14 @@ SQUARED, WRONG, WRONG_SHARE, LOSS = range(4)
 EPOCH, MSE, ERRORS, UPDATES, RATE = range(5)
 """The columns of the log, which has a line for each epoch."""
 
-WEIGHTS, PREVIOUS, PENDING, BEST, LAG, POWER, PENALTY = range(7)
+WEIGHTS, PREVIOUS, PENDING, BEST, LAG, POWER, PENALTY, GAIN = range(8)
 """The layers of `State.model`.
 
 PREVIOUS holds the weights of the last finished epoch, and PENDING the sum of a batch. LAG is the
 sum of each change times the number of rows seen before it: the mean of all the weights so far is
 `WEIGHTS - LAG / seen`. A network keeps its momentum there, and Adam's mean square in POWER.
-PENALTY is the L2 strength of each weight.
+PENALTY is the L2 strength of each weight. GAIN starts with what a network's frame has divided each
+target by, so that its mse comes out in the data's units.
 """
 
 
@@ -147,7 +147,7 @@ class State(NamedTuple):
 
     @classmethod
     def starting_at(cls, weights: Floats, plan: Record, work: int = 0) -> "State":
-        model = _aligned_zeros((PENALTY + 1, *weights.shape))
+        model = _aligned_zeros((GAIN + 1, *weights.shape))
         model[WEIGHTS] = model[PREVIOUS] = weights
         tally = np.zeros(1, TALLY)[0]
         tally["scale"] = 1.0

@@ -20,7 +20,7 @@ class History:
     """
 
     def __init__(self, recorder: Recorder, frame: Frame | None, shape: tuple[int, ...]) -> None:
-        self._recorder, self._frame, self._shape = recorder, frame, shape
+        self._recorder, self.frame, self._shape = recorder, frame, shape
 
     @cached_property
     def lines(self) -> Floats:
@@ -30,7 +30,7 @@ class History:
     def flat(self) -> Floats:
         """Every weight of each epoch, layer after layer."""
         weights = self._recorder.weights()
-        weights = self._frame.leave(weights) if self._frame else weights
+        weights = self.frame.leave(weights) if self.frame else weights
         return weights.reshape(len(weights), math.prod(weights.shape[1:]))
 
     @property

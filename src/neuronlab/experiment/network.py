@@ -17,7 +17,7 @@ def describe_network(
     plan: Record, sizes: list[int], activation: str, loss: str, classes: int
 ) -> int:
     """Write the shape of a network into a plan, and return the size of its working memory."""
-    plan["hidden"], plan["gain"] = activations.FUNCTIONS[activation], 1.0
+    plan["hidden"] = activations.FUNCTIONS[activation]
     plan["cross_entropy"] = loss == "cross-entropy"
     plan["output"] = activations.LOGISTIC if classes else activations.LINEAR
     if classes > 2 and plan["cross_entropy"]:

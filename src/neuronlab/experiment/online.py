@@ -44,8 +44,10 @@ class Online:
             self.follower.frame = start.frame
         if earlier:
             tally["epoch"], tally["updates"] = earlier.epochs, earlier.updates
-            if self.follower and moments:
-                self.follower.resume(moments, earlier.rows, earlier.total, self.state)
+            if self.follower and moments and earlier.history.frame:
+                self.follower.resume(
+                    moments, earlier.rows, earlier.total, self.state, earlier.history.frame
+                )
         self.corrected_at = 0
 
     def learn(self, batch: Examples) -> Outcome:

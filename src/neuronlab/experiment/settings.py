@@ -111,6 +111,6 @@ def read(name: str, value: Any, kind: Kind | None = None) -> Any:
             "errors.setting",
             label=Message(f"labels.{name}") if name in catalogue("labels") else name,
             name=name,
-            value=value,
+            value=str(value),
             wanted=kind.wanted(value),
         ) from None

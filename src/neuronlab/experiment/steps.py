@@ -124,8 +124,10 @@ def _network(training: Training, x: Floats, t: Floats, met: Floats, *weights: Fl
     plan = training.state.plan
     sizes = plan["sizes"][: plan["depth"] + 1].tolist()
     *hidden, last = np.split(met, np.cumsum(sizes[1:-1]), axis=1)
-    # Under `auto` the network learns targets divided by `gain`.
-    values = [*(part * [[1], [1], [plan["gain"] ** 2]] for part in hidden), last * plan["gain"]]
+    # Under `auto` the network learns standardised targets.
+    gain, centre = getattr(training.frame, "gain", 1.0), getattr(training.frame, "centre", 0.0)
+    values = [part * [[1], [1], [np.mean(gain**2)]] for part in hidden]
+    values.append(last * gain + np.outer([1, 1, 0], centre))
     parts = zip(values, *(split(flat, sizes) for flat in weights), strict=True)
     layers = [LayerStep(a, y, delta, before, after) for (a, y, delta), before, after in parts]
     return (t + 1) / 2 if plan["classes"] else t, layers

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.targets import as_labels
+from ..data.examples import Examples
 from ..engine.blocks import Array, Floats
 from ..text import InputError
 from .model import Model
@@ -54,11 +54,11 @@ class Clusters(Model):
 
         In a tie, or if it wins none, it takes the label of the example nearest to its centre.
         """
-        rows, labels = self.rows_of(X), as_labels(y).reshape(-1)
-        winners = self.answers(rows)[1]
-        if len(labels) != len(winners):
-            raise InputError("errors.lengths", rows=len(winners), targets=len(labels))
-        points = X.toarray() if hasattr(X, "toarray") else np.asarray(rows)
+        examples = Examples.unlabelled(self.rows_of(X), y)
+        if examples.few is None:
+            raise InputError("errors.no_targets")
+        points, labels = examples.dense(examples.few[0]), examples.few[1]
+        winners = self.answers(points)[1]
         known, numbers = np.unique(labels, return_inverse=True)
         chosen = []
         for unit, centre in enumerate(self.centres):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.crew import Crew
 from ..engine.history import extremes
 from ..experiment.outcome import Outcome
 from ..experiment.running import Watch, run_experiment
@@ -44,6 +45,11 @@ def curves(run: Outcome, language: str = "en", panels: tuple[str, ...] = PANELS)
     return figure
 
 
+def _is_short(run: Outcome) -> bool:
+    """A run of one or two epochs makes no curve unless its start is drawn too."""
+    return run.epochs <= 2 and run.fed == "memory"
+
+
 def level(run: Outcome, value: float, name: str, dash: str) -> dict[str, Any]:
     """A horizontal line across the whole run."""
     style = {"color": GREY, "width": 1, "dash": dash}
@@ -52,9 +58,13 @@ def level(run: Outcome, value: float, name: str, dash: str) -> dict[str, Any]:
 
 def _mse(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
     title = say("figures.half_mse" if run.settings.half_mse else "figures.mse", language)
-    traces = [
-        line(*thinned(run.history.epoch, run.history.mse), title, COLOURS[0], showlegend=False)
-    ]
+    epochs, mse = thinned(run.history.epoch, run.history.mse)
+    if _is_short(run) and run.source:
+        epochs, mse = (
+            np.append(0, epochs),
+            np.append(run.source.start.training(Crew(threads=1)).mse(), mse),
+        )
+    traces = [line(epochs, mse, title, COLOURS[0], showlegend=False)]
     if run.settings.min_error and not run.threshold_rule:
         traces.append(
             level(run, run.settings.min_error, say("figures.min_error", language), "dash")
@@ -76,18 +86,23 @@ def _weights(run: Outcome, language: str) -> tuple[str, list[dict[str, Any]]]:
     if run.family == "hebbian":
         sizes[:, -1], count = -1, run.weights.size
     shown = np.sort(np.argsort(-sizes.ravel(), kind="stable")[: min(count, MOST_WEIGHTS)])
-    traces = []
+    traces, first = (
+        [],
+        run.source.start.weights().ravel() if _is_short(run) and run.source else None,
+    )
     for place, (neuron, j) in enumerate(zip(*np.divmod(shown, columns), strict=True)):
         name = run.input_name(j) if j < columns - 1 else say("figures.bias", language)
         if len(sizes) > 1:
             name += f" → {f'h{neuron + 1}' if run.family == 'network' else run.outputs[neuron]}"
         points = thinned(run.history.weight_epoch, run.history.layers[:, neuron, j])
+        if first is not None:
+            points = np.append(0, points[0]), np.append(first[neuron * columns + j], points[1])
         traces.append(
             line(
                 *points,
                 plain(name),
                 COLOURS[(place + 1) % len(COLOURS)],
-                showlegend=run.family != "network",
+                showlegend=len(shown) <= 6,
             )
         )
     key = "figures.weights" if len(shown) == count else "figures.weights_some"

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from fastapi import Request, Response
@@ -95,8 +96,13 @@ class Desk:
         self.seconds = limits.CLASSROOM_SECONDS if classroom else limits.SECONDS
         self.threads = 1 if classroom else CORES
         self.turns = threading.Semaphore(max(1, CORES - 1) if classroom else limits.JOBS)
+        self._readers = threading.Semaphore(2)
         self.jobs: set[Job] = set()
         self._pool = ThreadPoolExecutor(limits.JOBS, "neuronlab-lab")
+
+    def reading(self, content: bytes | None) -> AbstractContextManager[Any]:
+        """Parsing takes several times the size of a file, so large ones go two at a time."""
+        return self._readers if len(content or b"") > 1 << 19 else nullcontext()
 
     def stop(self, visitor: str | None = None) -> None:
         for job in list(self.jobs):

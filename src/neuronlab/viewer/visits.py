@@ -85,13 +85,16 @@ class Visit:
     def table(self) -> Table:
         table: Table | None = self.shelf.get(self.job.visitor, self._table_key)
         if table is None:
-            table = table_for(self.experiment)
+            with self.job.desk.reading(self.experiment.content):
+                table = table_for(self.experiment)
             if self.experiment.content is not None:
                 self.shelf.put(self.job.visitor, self._table_key, table, self._bytes(table))
         return table
 
     def _bytes(self, table: Table) -> int:
-        return 16 * int(table.X.size) + len(self.experiment.content or b"")
+        raw = getattr(table.cells, "numbers", table.X)
+        copies = 1 if raw is table.X else 2
+        return 8 * copies * int(table.X.size) + 40 * len(table.y)
 
     @cached_property
     def examples(self) -> Examples:

@@ -16,7 +16,7 @@ from ...engine.frame import WHITENED_WIDTH, Frame, NetworkFrame
 from ...engine.network_layout import joined, split
 from ...engine.online import Follower, NetworkFollower
 from ...engine.order import uniform
-from ...engine.state import LOSS, PENALTY, State
+from ...engine.state import GAIN, LOSS, PENALTY, State
 from ...text import InputError
 from ..network import Network, describe_network
 from ..settings import Settings
@@ -98,7 +98,7 @@ def begin(
     work = describe_network(
         plan, sizes, settings.activation, str(settings.loss), examples.class_count
     )
-    mean, variance, size = target_spread(examples, feed, crew)
+    _, variance, size = target_spread(examples, feed, crew)
     layers, moments = _drawn(settings, sizes), None
     frame: Frame | None = None
     if weights is not None and weights.size != sum(layer.size for layer in layers):
@@ -112,16 +112,17 @@ def begin(
             aim_for(settings, examples.dtype), alpha=0.0, dense=feed.width <= WHITENED_WIDTH
         )
         plain = scaled(moments, feed.total, aim).frame
-        plan["gain"] = gain = math.sqrt(variance or size) or 1.0
-        frame = NetworkFrame(plain.shift, plain.scale, sizes=tuple(sizes), gain=gain)
+        frame = NetworkFrame(plain.shift, plain.scale, sizes=tuple(sizes))
+        if examples.classes is None:
+            frame = frame.for_targets(auto.target_moments(feed, crew), aim.centred)
         _ease(layers, settings)
-        layers[-1][:, -1] = 0.0 if settings.freeze_bias else mean / gain
         layers = split(frame.leave(joined(layers)), sizes)
     _typed_into(layers, settings)
     weights = joined(layers) if weights is None else weights
     if frame:
         frame, weights = frame.entered(weights)
     state = State.starting_at(weights, plan, work)
+    state.model[GAIN, 0, : sizes[-1]] = getattr(frame, "gain", 1.0)
     state.tally["rate"] = settings.learning_rate if frame is None else _steer(state, feed, sizes)
     if settings.alpha:
         _penalise(state, sizes, settings.alpha, frame)
@@ -144,10 +145,10 @@ def _steer(state: State, feed: Feed, sizes: list[int]) -> float:
 
 def _penalise(state: State, sizes: list[int], alpha: float, frame: Frame | None) -> None:
     """L2 in the data's units, whatever the frame."""
-    gain = state.plan["gain"]
+    squared_gain = np.mean(state.model[GAIN, 0, : sizes[-1]] ** 2)
     layers = split(state.model[PENALTY], sizes)
     for layer in layers:
-        layer[:, :-1] = alpha if layer is layers[-1] else alpha / gain**2
+        layer[:, :-1] = alpha if layer is layers[-1] else alpha / squared_gain
     layers[0][:, :-1] *= frame.scale**2 if frame else 1
     state.plan["decay_every"] = 1
 

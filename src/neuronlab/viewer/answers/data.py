@@ -49,7 +49,8 @@ def scene(examples: Examples, model: Model | None, language: str) -> dict[str, A
 def data(visit: Visit) -> dict[str, Any]:
     """A file that is refused still shows its columns, so that another can be chosen."""
     experiment = visit.experiment
-    columns = [] if experiment.content is None else _columns(visit, experiment.content)
+    with visit.job.desk.reading(experiment.content):
+        columns = [] if experiment.content is None else _columns(visit, experiment.content)
     try:
         table, examples = visit.table, visit.examples
     except NeuronlabError as error:

@@ -8,10 +8,17 @@ import { colour, picture, Surface } from "./canvas.js";
  * An edge has `from`, `to` and `weight`.
  */
 export class Diagram extends Surface {
-  paint({ nodes, edges, rows, columns }) {
+  paint({ nodes, edges, rows, columns, frames = [] }) {
     const { pen, width, height } = this;
-    const size = Math.max(10, Math.min(54, (0.6 * width) / columns, (rows > 4 ? 0.8 : 0.5) * (height / rows)));
-    const at = ({ x, y }) => [40 + x * (width - 88), 12 + y * (height - 24)];
+    const size = Math.max(10, Math.min(54, (0.6 * width) / columns, (rows > 4 ? 0.8 : 0.5) * ((height - 20) / rows)));
+    const top = frames.length ? 20 : 12;
+    const at = ({ x, y }) => [52 + x * (width - 100), top + y * (height - top - 4)];
+    for (const { from, to, text } of frames) {
+      const [left, right] = [from, to].map((x) => at({ x, y: 0 })[0]);
+      pen.fillStyle = "#7d869424";
+      pen.fillRect(left - size / 2 - 5, top - 3, right - left + size + 10, height - top + 3);
+      this.label(text, (left + right) / 2, 8, { ink: this.soft });
+    }
     const largest = edges.reduce((most, { weight }) => Math.max(most, Math.abs(weight)), 1e-300);
     for (const { from, to, weight } of edges) {
       const strength = Math.abs(weight) / largest;
@@ -37,7 +44,8 @@ export class Diagram extends Surface {
 
   node({ map, face, above, below, input }, x, y, size) {
     const { pen } = this;
-    const box = [x - size / 2, y - size / 2, size, size];
+    const wide = input ? Math.max(size, Math.min(100, pen.measureText(face).width + 12)) : size;
+    const box = [x - wide / 2, y - size / 2, wide, size];
     pen.beginPath();
     pen.roundRect(...box, map ? 2 : size / 2);
     pen.fillStyle = this.paper;
@@ -49,7 +57,7 @@ export class Diagram extends Surface {
     }
     Object.assign(pen, { strokeStyle: input ? this.soft : this.ink, lineWidth: 1.2 });
     pen.stroke();
-    if (face) this.label(face, x, y, { most: 76 });
+    if (face) this.label(face, x, y, { most: 90 });
     if (above) this.label(above, x, y - size / 2 - 9, { most: 92 });
     if (below) this.label(below, x, y + size / 2 + 10, { most: 92, ink: this.soft });
   }

@@ -112,6 +112,7 @@ export function dataDialog(signal) {
     fill(columns, rows.length > 0 && table(t("columns"), [[t("column"), t("role"), t("first_cells")], ...rows]));
     if (focused.startsWith("role")) document.getElementById(focused)?.focus();
     const { scene } = data;
+    if (link.data && (link.table || link.upload)) cells.value = "";
     if (scene && scene.width <= 2 && scene.count <= 300 && !scene.unsupervised && !link.table && !link.upload) {
       const lines = scene.X.map((x, i) => [...x, scene.classes?.[scene.values[i]] ?? scene.values[i]].join("\t"));
       cells.value = [[...scene.inputs, "t"].join("\t"), ...lines].join("\n");

@@ -110,7 +110,13 @@ export function diagramOf(run, scene, flat, step) {
     );
   const strongest =
     edges.length > 300 ? edges.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight)).slice(0, 300) : edges;
-  return { nodes: nodes.flat(), edges: strongest, columns, rows: Math.min(8, Math.max(...counts)) };
+  // A layer that takes several columns, or is not all drawn, gets a frame that says what it is.
+  const frames = nodes.flatMap((own, depth) => {
+    const facts = { shown: own.length, count: run.sizes[depth] };
+    const text = own.length < facts.count ? t("some_of", facts) : spans[depth] > 1 && t("one_layer", facts);
+    return text ? [{ from: own[0].x, to: own.at(-1).x, text }] : [];
+  });
+  return { frames, nodes: nodes.flat(), edges: strongest, columns, rows: Math.min(8, Math.max(...counts)) };
 }
 
 /** A unit's answers, brought between -1 and 1. */

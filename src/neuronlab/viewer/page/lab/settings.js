@@ -25,7 +25,10 @@ function control(name) {
   const others = options?.filter((value) => value !== usual).map((value) => [value, text(value)]);
   if (options) return selectField(name, () => [["", usual === null ? t("usual") : text(usual)], ...others]);
   const also = name === "seed" ? () => ({ drawn: "" }) : undefined;
-  return textField(name, { placeholder: usual == null ? t("usual") : localised(`${usual}`), also });
+  return textField(name, {
+    placeholder: usual == null ? (t(`usual_${name}`) ?? t("usual")) : localised(`${usual}`),
+    also,
+  });
 }
 
 export function settingsBar({ run, stop, bringData }) {

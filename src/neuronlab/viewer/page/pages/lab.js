@@ -100,6 +100,12 @@ export function show(main, signal) {
     moved();
   }
 
+  /** The plane gets its first frames before the charts, which are then drawn once, floor and all. */
+  function drawCurvesSoon(run) {
+    clearTimeout(now.charting);
+    now.charting = setTimeout(() => player.run === run && curves.update(run, pins.runs), 90);
+  }
+
   const hear = {
     start(run, event) {
       Object.assign(run, event).link.seed = `${event.settings.seed}`;
@@ -124,15 +130,14 @@ export function show(main, signal) {
     },
     curves(run, event) {
       run.curves = event;
-      // The plane gets its first frame before the charts take their turn.
-      requestAnimationFrame(() => setTimeout(() => player.run === run && curves.update(run, pins.runs)));
+      drawCurvesSoon(run);
     },
     diagnosis(run, { findings, suggestion = {}, ...facts }) {
       Object.assign(run, facts);
       const apply =
         Object.keys(suggestion).length > 0 && button("apply", () => applyAndRun(suggestion), { class: "primary" });
       result.append(h("div", { id: "diagnosis" }, paragraphs(findings), apply));
-      if (run.floor) setTimeout(() => player.run === run && curves.update(run, pins.runs), 50);
+      if (run.floor) drawCurvesSoon(run);
       landscape.update(run);
       moved();
     },
