@@ -30,9 +30,9 @@ def pairs(rate, epochs=EPOCHS, **more):
 
 
 def shapes(seed):
-    """The corners of the range, then shapes drawn from the seed."""
-    rng, found = np.random.default_rng(seed), [(1000, 2), (1000, 1000), (5_000_000, 2)]
-    while len(found) < 10:
+    """The corners of the range and the worst shape known, then shapes drawn from the seed."""
+    rng, found = np.random.default_rng(seed), [(1000, 2), (1000, 1000), (5_000_000, 2), (25_000, 5)]
+    while len(found) < 11:
         rows, columns = int(10 ** rng.uniform(3, 6.7)), int(10 ** rng.uniform(0.31, 3))
         found += [(rows, columns)] * (rows * columns <= 1e8)
     return sorted(found)
