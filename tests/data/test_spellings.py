@@ -67,10 +67,10 @@ TEXTS = {
     "excel hint": "sep=;\n" + text(";"),
     "units": text(rows=[["", "(h)", "(€)", "", ""], *ROWS]),
     "empty rows": "\n" + text().replace("\n", "\n\n,,,,\n"),
-    "trailing separator": text(";", comma, lineterminator=";\n"),
+    "trailing separator": text(";", comma).replace("\n", ";\n"),
     "trailing separator below the header": ";".join(HEADER)
     + "\n"
-    + text(";", header=None, lineterminator=";\n"),
+    + text(";", header=None).replace("\n", ";\n"),
     "empty margin": "".join(f",{line}\n" for line in text().splitlines()),
     "spaces around cells": text().replace(",", " , "),
     "row names, empty cell": text(header=["", *HEADER], rows=NAMED),

@@ -172,3 +172,12 @@ def test_resuming_after_a_kill_and_refusing_a_changed_experiment(tmp_path, cli):
     assert resumed == unbroken
     path.write_bytes(path.read_bytes()[:500])
     assert "damaged" in cli(*command, *resume, status=2).stderr
+
+
+def test_every_one_of_a_few_labels_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr("neuronlab.data.streaming.sampling.CELLS", 600)
+    lines = [f"{i % 7},{i % 5},{'AB'[i % 2] * (i % 1001 == 0)}" for i in range(30_000)]
+    (tmp_path / "t.csv").write_text("\n".join(["x,y,kind", *lines]))
+    table = read_table(tmp_path / "t.csv", stream=True, task="unlabelled")
+    assert sum(label is not None for label in table.y) == 30
+    assert train(table, rule="competitive", max_epochs=2).rows == 30_000

@@ -24,7 +24,9 @@ class Sample:
     def add(self, cells: Cells) -> None:
         most = max(200, CELLS // len(cells.heading.names))
         for j, texts in cells.texts.items():
-            known = self._known.setdefault(j, set())
+            known, given = self._known.setdefault(j, set()), texts.str.len_bytes() > 0
+            if 0 < 2 * given.sum() < len(cells) and sum(map(len, self._firsts)) < most:
+                self._firsts.append(cells.take(given.arg_true().to_numpy()[:most]))  # a few labels
             if len(known) <= 3 * limits.CATEGORIES:  # some may be spellings of the same one
                 new = set(texts.unique().head(4 * limits.CATEGORIES)) - known
                 known |= new
