@@ -148,7 +148,10 @@ def run(options):
                 ]
             )
             page.click("#close")
-            page.goto(f"{page.url}&rule=adaline&learning_rate=0.001&max_epochs={epochs}")
+            page.goto(
+                page.evaluate("location.href")
+                + f"&rule=adaline&learning_rate=0.001&max_epochs={epochs}"
+            )
             lines += played(page, f"{rows:,} x {columns}")
         in_page = table(["In the page", "Target", "Measured"], lines)
         return f"{in_page}\n\nRequests, on `oblique`: {', '.join(requests(client))}."

@@ -55,7 +55,7 @@ def test_a_file_is_read_trained_reloaded_and_exported(visit, cli, tmp_path, rows
     exec(page.inner_text("#python"), scope)
     assert scope["run"].weights.tolist() == weights
 
-    other = visit("#" + page.url.partition("#")[2])
+    other = visit("#" + page.evaluate("location.href").partition("#")[2])
     expect(other.locator("#summary")).to_contain_text("too large" if rows > 40 else "Stopped")
     other.set_input_files("#choose_file_input", experiment)
     expect(other.locator("#diagnosis")).to_be_visible()

@@ -14,7 +14,7 @@ ENDLESS = "#data=overlap&rule=adaline&learning_rate=0.001&max_epochs=1000000000"
 
 
 def fields(page):
-    return dict(parse_qsl(page.url.partition("#")[2]))
+    return dict(parse_qsl(page.evaluate("location.href").partition("#")[2]))
 
 
 def weights(page):
@@ -42,7 +42,7 @@ def test_the_first_screen_runs_and_its_link_gives_the_same_numbers(visit):
     page = visit()
     page.click("#run")
     expect(page.locator("#diagnosis")).to_contain_text("separable")
-    run = neuronlab.repeat(page.url)
+    run = neuronlab.repeat(page.evaluate("location.href"))
     expect(page.locator("#place")).to_have_text(f"Epoch {run.epochs} of {run.epochs}")
     shown = [float(text) for text in weights(page).all_inner_texts()[1:4]]
     assert shown == pytest.approx(run.model.layer[0], rel=1e-3)
@@ -91,7 +91,7 @@ def test_the_diagnosis_marks_its_witnesses_and_applies_its_cure(visit):
 
 def test_a_network_shows_its_deltas(visit):
     page = visit("#data=xor&rule=backprop&hidden=3&learning_rate=0.5&seed=1&ran=1&at=1")
-    step = next(neuronlab.repeat(page.url).steps())
+    step = next(neuronlab.repeat(page.evaluate("location.href")).steps())
     expect(page.locator("#arithmetic")).to_contain_text(f"= {step.layers[1].delta[0]:.5g}")
     expect(page.locator("#arithmetic tbody tr")).to_have_count(4)
 
@@ -163,6 +163,6 @@ def test_units_are_named_by_clicking_examples(visit):
     page.fill("#label_name", "ici")
     for across in range(20, 45, 2):
         page.mouse.click(*spot(page, across / 100, 0.7))
-        if "ici" in page.url:
+        if "ici" in page.evaluate("location.href"):
             break
     expect(page.locator("#weight_table tbody td").first).to_have_text("ici")

@@ -21,7 +21,7 @@ PLACE = "document.getElementById('lesson').scrollTop"
 
 
 def fields_of(page):
-    return dict(parse_qsl(page.url.partition("#")[2]))
+    return dict(parse_qsl(page.evaluate("location.href").partition("#")[2]))
 
 
 def press(page, name, fields):
