@@ -1,6 +1,5 @@
 """`check` and `exercise`: tables of steps computed by hand."""
 
-import io
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from ..checking.posing import Rows, pose, require_checkable, rows_of
 from ..checking.problem import CHECKED_RULES, Problem
 from ..checking.reference import right_steps
 from ..checking.verdict import Verdict, judge
+from ..data.origin import named_file
 from ..data.table import Table
 from ..experiment.kinds import Choice
 from ..experiment.settings import FLAGS, KINDS, Settings, read
@@ -113,8 +113,7 @@ def check(answer: Any, data: Any = None, *, exercise: Any = None, **settings: An
     'obtained'
     """
     if isinstance(answer, str) and "\n" in answer:
-        answer = io.BytesIO(answer.encode(errors="replace"))
-        answer.name = "table"
+        answer = named_file("table", answer.encode(errors="replace"))
     return _checker(data, exercise, settings)(answer)
 
 

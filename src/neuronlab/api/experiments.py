@@ -1,6 +1,5 @@
 """Running an experiment that came as a file or as a link."""
 
-import io
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..data.builtin import dataset
-from ..data.origin import Origin, Reading
+from ..data.origin import Origin, Reading, named_file
 from ..data.table import Table
 from ..experiment.running import Watch
 from ..experiment.settings import Settings
@@ -39,12 +38,6 @@ def open_experiment(source: str) -> Experiment:
         return experiment_from_json(Path(source).expanduser().read_bytes(), source)
     except OSError as error:
         raise InputError("errors.system", path=source, reason=error.strerror) from None
-
-
-def named_file(name: str, content: bytes) -> Any:
-    file = io.BytesIO(content)
-    file.name = name or "-"
-    return file
 
 
 def table_for(experiment: Experiment) -> Table:

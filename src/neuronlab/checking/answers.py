@@ -1,6 +1,5 @@
 """A student's table, as lines of numbers that remember how they were written."""
 
-import io
 import re
 from contextvars import copy_context
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from ..data import limits
 from ..data.files.cells import Cells
 from ..data.files.formats import cells_of
 from ..data.files.opening import opened
-from ..data.origin import Reading
+from ..data.origin import Reading, named_file
 from ..text import InputError, Message
 from .headers import COUNTERS, is_given, is_weight, plain, roles_of
 
@@ -106,8 +105,7 @@ def _rows(source: Any) -> tuple[str, list[tuple[int, list[str]]], list[Message]]
         with opened(source) as file:
             content = file.read(BYTES + 1)
         _within(len(content), BYTES, "bytes", file.name)
-        source = io.BytesIO(_tidied(content))
-        source.name = file.name
+        source = named_file(file.name, _tidied(content))
     # The header is looked for here, by its words: a line of starting weights may pass for one.
     cells = cells_of(source, Reading(header=False), lambda heading: range(len(heading.names)))
     if not isinstance(cells, Cells):

@@ -26,7 +26,7 @@ def predict(
     import polars as pl
 
     from ..api.loading import load
-    from ..api.new_rows import matcher_for, raw_parts
+    from ..api.new_rows import matcher_for
     from ..api.sources import built_in
     from ..data.matching import Matcher, bare_preparation
     from ..data.origin import Reading
@@ -35,22 +35,17 @@ def predict(
     run = load(model)
     if hasattr(run, "process"):
         raise InputError("filter.use_filter", path=model)
-    if hasattr(run, "formula"):
-        matcher = Matcher(
-            bare_preparation(run.inputs, len(run.inputs), ["output"]),
-            len(run.inputs),
-            Reading.checked(**file_reading),
-        )
-        table = built_in(data)
-        outputs = [
-            run.predict(X)
-            for X in ([table.X] if table else map(matcher.inputs, matcher.parts(data)))
-        ]
-        print("prediction", *(value for part in outputs for value in part), sep="\n")
-        return
-    matcher = matcher_for(run, Reading.checked(**file_reading))
+    reading, gates = Reading.checked(**file_reading), hasattr(run, "formula")
+    if gates:
+        width = len(run.inputs)
+        matcher = Matcher(bare_preparation(run.inputs, width, ["output"]), width, reading)
+    else:
+        matcher = matcher_for(run, reading)
     table = built_in(data)
-    parts = [table.X] if table else map(matcher.inputs, raw_parts(matcher, data))
+    parts = [table.X] if table else map(matcher.inputs, matcher.parts(data))
+    if gates:
+        print("prediction", *(value for X in parts for value in run.predict(X)), sep="\n")
+        return
     shown = printable if sys.stdout.isatty() else str
     labels = pl.Series([shown(inert(label)) for label in run.spelled_classes], dtype=pl.String)
     names = ["prediction"]

@@ -1,5 +1,6 @@
 """Where a model's data came from, and how its columns became numbers. Saved with the model."""
 
+import io
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -76,3 +77,10 @@ class Origin:
     targets: list[str]
     reading: Reading = field(default_factory=Reading)
     preparation: Preparation | None = None
+
+
+def named_file(name: str, content: bytes) -> Any:
+    """Bytes as an open file, under the name that messages will give it."""
+    file = io.BytesIO(content)
+    file.name = name or "-"
+    return file

@@ -45,12 +45,9 @@ class Checkpoint:
 
     def seeded(self, settings: Settings) -> Settings:
         """A run that drew its own seed goes on with it."""
-        known = self._stored and settings.seed is None
-        return (
-            replace(settings, seed=self._stored["settings"].seed)
-            if self._stored and known
-            else settings
-        )
+        if self._stored is None or settings.seed is not None:
+            return settings
+        return replace(settings, seed=self._stored["settings"].seed)
 
     def begin(self, training: Training, settings: Settings) -> None:
         data = [type(training.feed).__name__, training.feed.digest()]

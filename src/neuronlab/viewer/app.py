@@ -35,8 +35,9 @@ ANSWERS: dict[str, Callable[[Visit], Any]] = {
     "workbench": tools.workbench,
     "gates": tools.gates,
     "filter": tools.signals,
-    **checking.ANSWERS,
-    **lessons.ANSWERS,
+    "check": checking.check,
+    "exercise": checking.exercise,
+    "lesson": lessons.lesson,
 }
 
 Visitor = Annotated[str, Header(alias="X-Visitor", min_length=16, max_length=64)]

@@ -97,16 +97,17 @@ class Visit:
         return 8 * copies * int(table.X.size) + 40 * len(table.y)
 
     @cached_property
+    def _given(self) -> Settings:
+        return settings_for(self.experiment, self.table)
+
+    @cached_property
     def examples(self) -> Examples:
-        return examples_of(self.table, None, None, settings_for(self.experiment, self.table))
+        return examples_of(self.table, None, None, self._given)
 
     @cached_property
     def settings(self) -> Settings:
         """With every choice made."""
-        return self.sized(settings_for(self.experiment, self.table))
-
-    def sized(self, settings: Settings) -> Settings:
-        settings = completed(settings, self.examples)
+        settings = completed(self._given, self.examples)
         count = count_of(sizes_of(self.examples, settings))
         if count > limits.WEIGHTS:
             raise InputError("errors.too_many_weights", count=count, most=limits.WEIGHTS)

@@ -1,12 +1,11 @@
 """The page that checks a table of steps, and hands out exercises."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from fastapi import Response
 
-from ...api.experiments import named_file
 from ...data.builtin import dataset
+from ...data.origin import named_file
 from ...text import InputError, say
 from ..visits import Visit
 from .exports import download
@@ -56,6 +55,3 @@ def exercise(visit: Visit) -> dict[str, Any] | Response:
         "statement": task.statement(language),
         "blank": task.blank(language),
     }
-
-
-ANSWERS: dict[str, Callable[[Visit], Any]] = {"check": check, "exercise": exercise}

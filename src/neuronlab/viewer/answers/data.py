@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...api.experiments import named_file
 from ...data.examples import Examples
-from ...data.origin import Reading
+from ...data.origin import Reading, named_file
 from ...engine.blocks import frozen
 from ...experiment.model import Model
 from ...figures.scene import extent, scene_of

@@ -1,6 +1,5 @@
 """A lesson, ready to show. Nothing is trained here, so it never waits for the compiler."""
 
-from collections.abc import Callable
 from typing import Any
 
 from ...experiment.kinds import Whole
@@ -15,6 +14,3 @@ def lesson(visit: Visit) -> dict[str, Any]:
     course = lessons()
     number = read("lesson", visit.link.get("lesson", ""), Whole(1, len(course)))
     return rendered(course[number - 1], visit.language)
-
-
-ANSWERS: dict[str, Callable[[Visit], Any]] = {"lesson": lesson}

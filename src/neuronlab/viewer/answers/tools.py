@@ -6,9 +6,8 @@ from typing import Any
 from fastapi import Response
 
 from ...api import circuits
-from ...api.experiments import named_file
 from ...api.filtering import LMSFilter
-from ...data.origin import Reading
+from ...data.origin import Reading, named_file
 from ...data.signals import DEMONSTRATIONS, demonstration, read_recording
 from ...experiment import workbench as bench
 from ...experiment.circuit import all_rows, wire_values
